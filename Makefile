@@ -60,6 +60,14 @@ test: packages
 	@$(MAKE) -s all build/regress
 	@tools/run-tests $(TESTS)
 
+demo: packages
+	@$(MAKE) -s all
+	@tools/shop demo
+
+lint:
+	@tools/install-packages git clang-format clang-tidy shellcheck python3-venv
+	@CPPFLAGS='$(subst ',,$(CPPFLAGS))' tools/lint $(LINTERS)
+
 accept:
 	$(if $(TESTS),,$(error Name the results to accept: make accept TESTS="a b"))
 	cp $(TESTS:%=build/results/%.out) expected/
@@ -70,4 +78,4 @@ shop-up: all
 shop-down:
 	@tools/shop down
 
-.PHONY: packages test accept shop-up shop-down
+.PHONY: packages test demo lint accept shop-up shop-down
