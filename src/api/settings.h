@@ -1,0 +1,17 @@
+/*
+ * settings.h
+ *		The metric_agent.* settings.
+ */
+#ifndef METRIC_AGENT_SETTINGS_H
+#define METRIC_AGENT_SETTINGS_H
+
+#include "utils/timestamp.h"
+
+extern bool setting_follow_up;
+extern int setting_max_rows;
+extern int setting_timeout_ms;
+
+/* metric_agent.now, or else the statement's start. */
+extern TimestampTz settings_now(void);
+
+#endif

@@ -1,0 +1,31 @@
+/*
+ * compat.h
+ *		Every difference between the supported PostgreSQL versions.
+ */
+#ifndef METRIC_AGENT_COMPAT_H
+#define METRIC_AGENT_COMPAT_H
+
+#if PG_VERSION_NUM < 150000 || PG_VERSION_NUM >= 190000
+#error "metric_agent supports PostgreSQL 15 to 18"
+#endif
+
+#if PG_VERSION_NUM >= 160000
+#include "varatt.h"
+#endif
+
+#include "nodes/pg_list.h"
+
+/* As in 17, the loop declares its own variable, so callers need no ListCell. */
+#if PG_VERSION_NUM < 170000
+#define foreach_ptr(type, var, list)                                                   \
+	for (type *var = NULL, *var##__outerloop = (type *) 1; var##__outerloop;           \
+		 var##__outerloop = NULL)                                                      \
+		for (ForEachState var##__state = {(list), 0};                                  \
+			 var##__state.l != NIL && var##__state.i < var##__state.l->length &&       \
+			 (var = (type *) lfirst(&var##__state.l->elements[var##__state.i]), true); \
+			 var##__state.i++)
+#undef foreach_current_index
+#define foreach_current_index(var_or_cell) (var_or_cell##__state.i)
+#endif
+
+#endif

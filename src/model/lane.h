@@ -1,0 +1,20 @@
+/*
+ * lane.h
+ *		The lanes that need a language model.
+ *
+ * Each returns false if it is off or leaves the question open, and true once the answer holds an
+ * outcome.
+ */
+#ifndef METRIC_AGENT_LANE_H
+#define METRIC_AGENT_LANE_H
+
+#include "question/question.h"
+
+/* The model chooses among governed metrics. Its own decline is left in *decline, not in the answer.
+ */
+extern bool model_lane_answer(Answer *answer, const Reading *reading, Decline **decline);
+
+/* The model writes SQL, for what the layer cannot express. */
+extern bool generated_lane_answer(Answer *answer, const Reading *reading);
+
+#endif

@@ -1,0 +1,40 @@
+/*
+ * question.h
+ *		From words to an answer: the rules first, then whichever lane can take what they left open.
+ */
+#ifndef METRIC_AGENT_QUESTION_H
+#define METRIC_AGENT_QUESTION_H
+
+#include "answer/answer.h"
+
+/* What the rules made of a question that they could not finish. It binds the other lanes. */
+typedef struct Reading
+{
+	Doc *placed;	  /* part of a request: every key that the question's words settle */
+	List *candidates; /* Metric: if any, the words fit these and no others */
+	List *values;	  /* StatedValue: every value named, whether or not its dimension is settled */
+	List *period;	  /* TimeRange; ranges_all() if none is stated */
+	List *groupings;  /* StatedGrouping */
+	List *unplaced;	  /* strings: phrases with no place, as the asker wrote them */
+	bool is_ranking;
+	bool is_all_time; /* it says "ever" or the like */
+} Reading;
+
+typedef struct StatedValue
+{
+	const char *words;
+	List *dimensions; /* Dimension: those that have it */
+	List *values;	  /* strings, as stored */
+	bool is_negated;
+} StatedValue;
+
+typedef struct StatedGrouping
+{
+	const char *words;
+	List *names; /* strings: the group-by names that the words could mean */
+} StatedGrouping;
+
+/* Answers answer->question. previous is the document of the answer replied to, or NULL. */
+extern void question_answer(Answer *answer, const Doc *previous);
+
+#endif

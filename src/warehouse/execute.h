@@ -1,0 +1,32 @@
+/*
+ * execute.h
+ *		Running statements on the warehouse: read-only, as the asker's warehouse role, within the
+ *		time limit, with settings that make results independent of the connection's. Trouble is
+ *raised.
+ */
+#ifndef METRIC_AGENT_EXECUTE_H
+#define METRIC_AGENT_EXECUTE_H
+
+#include "tcop/dest.h"
+
+#include "compile/compile.h"
+
+typedef struct Rows
+{
+	List *names;	   /* the columns', as strings */
+	List *types;	   /* their OIDs */
+	Doc *rows;		   /* an array of arrays */
+	const char *route; /* "local", "whole" or "wrapper" */
+} Rows;
+
+/* How SQL over these tables (TableName) should be written. */
+extern Dialect warehouse_dialect(const Asker *asker, const List *tables);
+
+/* Raises ERRCODE_METRIC_TOO_MANY_ROWS past max_rows, so a result is never silently cut. */
+extern Rows *warehouse_fetch(Asker *asker, const Statement *statement, int max_rows);
+
+/* Sends rows on as they come. Returns the route. */
+extern const char *warehouse_stream(Asker *asker, const Statement *statement,
+									DestReceiver *receiver);
+
+#endif

@@ -1,0 +1,22 @@
+/*
+ * spine.h
+ *		The periods of a custom grain, read from its time spine and cached.
+ */
+#ifndef METRIC_AGENT_SPINE_H
+#define METRIC_AGENT_SPINE_H
+
+#include "access/access.h"
+
+typedef struct CustomPeriod
+{
+	const char *label; /* as an answer shows it; a date or a midnight is 2026-03-01 */
+	TimeRange range;
+} CustomPeriod;
+
+/* CustomPeriod, in order of time. A label that recurs has an entry for each unbroken run. */
+extern const List *spine_periods(Asker *asker, const CustomGrain *grain);
+
+/* NULL if the spine does not cover the time. */
+extern const CustomPeriod *spine_period_at(Asker *asker, const CustomGrain *grain, Timestamp time);
+
+#endif
