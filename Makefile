@@ -4,6 +4,7 @@ EXTENSION = metric_agent
 VERSION_NUMBER := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" $(EXTENSION).control)
 SCRIPT = sql/$(EXTENSION)--$(VERSION_NUMBER).sql
 SCRIPT_PARTS = $(sort $(wildcard sql/[0-9][0-9]_*.sql))
+ARCHIVE = build/$(EXTENSION)-$(VERSION_NUMBER).zip
 CLIENT_OBJS = $(patsubst %.c,%.o,$(wildcard src/client/*.c))
 
 MODULE_big = $(EXTENSION)
@@ -18,6 +19,10 @@ PG_CFLAGS = -Wall -Wextra -Wno-unused-parameter $(if $(WERROR),-Werror) -MMD -MP
 PG_CPPFLAGS = -Isrc -isystem $(includedir_server) -isystem $(includedir) \
 	-DMETRIC_AGENT_VERSION='"$(VERSION_NUMBER)"'
 SHLIB_LINK = $(libpq) -lyaml -ljson-c -lcurl -lm
+
+ifdef SANITIZE
+PG_CFLAGS += -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+endif
 
 REGRESS = $(sort $(basename $(notdir $(wildcard sql_tests/*.sql))))
 REGRESS_OPTS = --inputdir=build/regress --outputdir=build
@@ -78,4 +83,15 @@ shop-up: all
 shop-down:
 	@tools/shop down
 
-.PHONY: packages test demo lint accept shop-up shop-down
+dist:
+	@tools/install-packages git unzip
+	@grep -q '"version": "$(VERSION_NUMBER)"' META.json || { echo "Update META.json." >&2; exit 1; }
+	@mkdir -p build
+	@git archive --prefix=$(EXTENSION)-$(VERSION_NUMBER)/ -o $(ARCHIVE) HEAD
+	@echo $(ARCHIVE)
+
+deb: all
+	@tools/install-packages dpkg-dev
+	@tools/build-deb $(VERSION_NUMBER) $(MAJORVERSION)
+
+.PHONY: packages test demo lint accept shop-up shop-down dist deb

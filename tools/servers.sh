@@ -48,8 +48,13 @@ state_destroy() {
 	rm -rf "$STATE"
 }
 
+# Installs the build, or the Debian package that PACKAGE names, where only our servers look.
 stage_extension() {
-	(umask 022 && make -s install DESTDIR="$STATE/stage" >&2)
+	if [[ -n ${PACKAGE:-} ]]; then
+		dpkg-deb --extract "$PACKAGE" "$STATE/stage"
+	else
+		(umask 022 && make -s install DESTDIR="$STATE/stage" >&2)
+	fi
 }
 
 staging_settings() {
@@ -63,8 +68,13 @@ staging_settings() {
 
 # server_ctl NAME start|stop|restart|status|promote [pg_ctl's options]
 server_ctl() {
-	local home=$STATE/$1
-	as_server_user pg_ctl -s -D "$home/data" -l "$home/log" "${@:2}" </dev/null
+	local home=$STATE/$1 sanitizer=()
+	# A sanitized library needs its runtime loaded first. The server never frees at exit, and
+	# measures its stack's depth by the addresses of variables.
+	[[ -z ${SANITIZE:-} ]] || sanitizer=(LD_PRELOAD="$(gcc -print-file-name=libasan.so)"
+		ASAN_OPTIONS=detect_leaks=0:detect_stack_use_after_return=0:abort_on_error=1
+		UBSAN_OPTIONS=print_stacktrace=1:abort_on_error=1)
+	as_server_user env "${sanitizer[@]}" pg_ctl -s -D "$home/data" -l "$home/log" "${@:2}" </dev/null
 }
 
 # Starts server $1, whose data folder exists, on a free port that it then keeps.
