@@ -267,6 +267,7 @@ typedef struct Layer
 	List *terms;
 	List *saved_queries;
 	List *policies;
+	Doc *sections; /* see layer_section */
 
 	List *time_zones; /* never empty */
 	Weekday week_start;
@@ -280,6 +281,7 @@ typedef struct Layer
  * replaced stays valid until the transaction ends.
  */
 extern Layer *layer_current(void);
+extern Layer *layer_if_loaded(void); /* the same, but NULL if none is */
 
 /* Each gives NULL for an unknown name. */
 extern Metric *layer_metric(const Layer *layer, const char *name);
@@ -288,6 +290,9 @@ extern CustomGrain *layer_custom_grain(const Layer *layer, const char *name);
 extern SavedQuery *layer_saved_query(const Layer *layer, const char *name);
 extern Dimension *model_dimension(const Model *model, const char *name);
 extern Entity *model_entity(const Model *model, const char *name);
+
+/* The entries (Doc) of one of the lists that sections.c registers, such as "hints". */
+extern List *layer_section(const Layer *layer, const char *key);
 
 extern const char *layer_zone(const Layer *layer); /* the first */
 extern char *table_name_sql(TableName table);	   /* quoted and qualified */
