@@ -237,12 +237,12 @@ typedef struct Policy
 	bool acts_on_behalf; /* may pass on_behalf_of */
 } Policy;
 
-typedef enum DateOrder
+typedef enum DayMonthOrder
 {
 	DATE_ORDER_UNSET,
 	DATE_ORDER_DMY,
 	DATE_ORDER_MDY
-} DateOrder;
+} DayMonthOrder;
 
 typedef enum DefaultCalendar
 {
@@ -271,7 +271,7 @@ typedef struct Layer
 
 	List *time_zones; /* never empty */
 	Weekday week_start;
-	DateOrder date_order;
+	DayMonthOrder date_order;
 	DefaultCalendar default_calendar;
 	const char *reader; /* or NULL */
 } Layer;
