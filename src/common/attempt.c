@@ -38,3 +38,14 @@ attempt(AttemptFunction function, void *argument)
 		ReThrowError(error);
 	return error;
 }
+
+const char *
+attempt_problem(AttemptFunction function, void *argument)
+{
+	ErrorData *error = attempt(function, argument);
+
+	if (error == NULL)
+		return NULL;
+	return psprintf("%c%s.%s%s", pg_ascii_toupper(error->message[0]), error->message + 1,
+					error->hint ? " " : "", error->hint ? error->hint : "");
+}

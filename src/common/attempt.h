@@ -13,4 +13,7 @@ typedef void (*AttemptFunction)(void *argument);
  */
 extern ErrorData *attempt(AttemptFunction function, void *argument);
 
+/* The same, giving the error's message and hint as sentences. */
+extern const char *attempt_problem(AttemptFunction function, void *argument);
+
 #endif

@@ -45,6 +45,7 @@ typedef struct Expression
 {
 	Node *tree;
 	List *references; /* Reference, in order of appearance */
+	List *templates; /* the guard's own: the Reference that each parameter in the tree stands for */
 } Expression;
 
 /* Returns the SQL that stands for a reference; it is used as is, so it must bind as one term. */
@@ -60,8 +61,7 @@ typedef enum DivisionStyle
 extern Expression *expression_parse(const char *text, ExpressionSource source,
 									const char **problem);
 
-/* For the loaded layer's SQL, where a problem is an error. The result is shared: don't change it.
- */
+/* For the loaded layer's SQL, where a problem is an error. The result is shared: read only. */
 extern const Expression *expression_of_layer(const char *text);
 
 /* The operands of a top-level AND, each with its own references; or else the expression alone. */
