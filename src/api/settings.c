@@ -21,6 +21,8 @@ PGDLLEXPORT void _PG_init(void);
 bool setting_follow_up = false;
 int setting_max_rows = 10000;
 int setting_timeout_ms = 0;
+bool setting_send_whole = true;
+bool setting_use_rollups = true;
 static char *setting_now = NULL;
 
 static void
@@ -60,5 +62,12 @@ _PG_init(void)
 							"The longest that one statement may run on the warehouse.",
 							"Zero means no limit.", &setting_timeout_ms, 0, 0, INT_MAX, PGC_SUSET,
 							GUC_UNIT_MS, NULL, NULL, NULL);
+	DefineCustomBoolVariable(
+		"metric_agent.send_whole",
+		"Sends statements whole to a postgres_fdw server that has their tables.",
+		"When off, they go through the planner and the wrapper.", &setting_send_whole, true,
+		PGC_USERSET, 0, NULL, NULL, NULL);
+	DefineCustomBoolVariable("metric_agent.use_rollups", "Lets the compiler read current rollups.",
+							 NULL, &setting_use_rollups, true, PGC_USERSET, 0, NULL, NULL, NULL);
 	MarkGUCPrefixReserved("metric_agent");
 }

@@ -10,6 +10,8 @@
 extern bool setting_follow_up;
 extern int setting_max_rows;
 extern int setting_timeout_ms;
+extern bool setting_send_whole;
+extern bool setting_use_rollups;
 
 /* metric_agent.now, or else the statement's start. */
 extern TimestampTz settings_now(void);

@@ -28,4 +28,15 @@
 #define foreach_current_index(var_or_cell) (var_or_cell##__state.i)
 #endif
 
+/* 16 moved a query's required privileges out of its range table. */
+#if PG_VERSION_NUM >= 160000
+#define compat_check_permissions(query) \
+	((void) ExecCheckPermissions((query)->rtable, (query)->rteperminfos, true))
+#define compat_selected_columns(query, entry) \
+	(getRTEPermissionInfo((query)->rteperminfos, entry)->selectedCols)
+#else
+#define compat_check_permissions(query) ((void) ExecCheckRTPerms((query)->rtable, true))
+#define compat_selected_columns(query, entry) ((entry)->selectedCols)
+#endif
+
 #endif

@@ -12,6 +12,13 @@
 
 #include "common/identity.h"
 
+void
+identity_set(const char *name, const char *value)
+{
+	(void) set_config_option(name, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0,
+							 false);
+}
+
 Identity
 identity_assume(Oid role)
 {
@@ -23,8 +30,7 @@ identity_assume(Oid role)
 	previous.setting_level = NewGUCNestLevel();
 
 	/* Unless it is named last, pg_temp is searched first for tables and types. */
-	(void) set_config_option("search_path", "pg_catalog, pg_temp", PGC_USERSET, PGC_S_SESSION,
-							 GUC_ACTION_SAVE, true, 0, false);
+	identity_set("search_path", "pg_catalog, pg_temp");
 	return previous;
 }
 

@@ -20,6 +20,9 @@ typedef struct Identity
 extern Identity identity_assume(Oid role);
 extern void identity_restore(Identity previous);
 
+/* Changes a setting until identity_restore. */
+extern void identity_set(const char *name, const char *value);
+
 extern Oid identity_extension_owner(void);
 
 #endif

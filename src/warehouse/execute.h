@@ -1,8 +1,9 @@
 /*
  * execute.h
  *		Running statements on the warehouse: read-only, as the asker's warehouse role, within the
- *		time limit, with settings that make results independent of the connection's. Trouble is
- *raised.
+ *		time limit, and with settings that make results independent of the connection's.
+ *
+ * Trouble is raised.
  */
 #ifndef METRIC_AGENT_EXECUTE_H
 #define METRIC_AGENT_EXECUTE_H
@@ -28,5 +29,14 @@ extern Rows *warehouse_fetch(Asker *asker, const Statement *statement, int max_r
 /* Sends rows on as they come. Returns the route. */
 extern const char *warehouse_stream(Asker *asker, const Statement *statement,
 									DestReceiver *receiver);
+
+/* A statement for SQL that the compiler did not write. Its tables must be schema-qualified. */
+extern Statement *warehouse_statement(const Asker *asker, const char *sql);
+
+/* Why a statement over foreign tables cannot be sent whole, as a phrase; else NULL. */
+extern const char *warehouse_obstacle(Asker *asker, const Statement *statement);
+
+/* The lines of EXPLAIN VERBOSE for the statement, as the planner here would run it. */
+extern List *warehouse_plan(Asker *asker, const Statement *statement);
 
 #endif

@@ -1,0 +1,82 @@
+/*
+ * shipping.c
+ *		Steers the planner, one query level at a time.
+ *
+ * Left to its cost estimates, the planner often fetches every row and joins here. Turning the local
+ * methods off cures that, but would leave the levels that merge the shipped aggregates with nothing
+ * to choose by. A level's joins and grouping are planned straight after its scans, so a hook on the
+ * scans can turn the methods off only where one server holds all of the level's tables.
+ */
+#include "postgres.h"
+
+#include "optimizer/cost.h"
+#include "optimizer/paths.h"
+
+#include "common/identity.h"
+#include "warehouse/shipping.h"
+
+static set_rel_pathlist_hook_type next_hook = NULL;
+static bool is_steering = false;
+
+static bool
+level_can_ship(const PlannerInfo *root)
+{
+	Oid server = InvalidOid;
+	int count = 0;
+	bool has_shards = false;
+
+	for (int i = 1; i < root->simple_rel_array_size; i++)
+	{
+		const RelOptInfo *rel = root->simple_rel_array[i];
+
+		if (rel == NULL)
+			continue;
+		has_shards |= rel->reloptkind == RELOPT_OTHER_MEMBER_REL && OidIsValid(rel->serverid);
+		if (rel->reloptkind != RELOPT_BASEREL)
+			continue;
+		if (count++ > 0 && (rel->serverid != server || !OidIsValid(server)))
+			return false;
+		server = rel->serverid;
+	}
+	return OidIsValid(server) || has_shards;
+}
+
+static void
+steer_level(PlannerInfo *root, RelOptInfo *rel, Index index, RangeTblEntry *entry)
+{
+	if (next_hook != NULL)
+		next_hook(root, rel, index, entry);
+	if (is_steering && rel->reloptkind == RELOPT_BASEREL)
+		enable_hashjoin = enable_mergejoin = enable_hashagg = enable_sort = !level_can_ship(root);
+}
+
+void
+shipping_begin(void)
+{
+	/*
+	 * Setting the first four saves their values, so the hook's changes are undone too. Nested loops
+	 * stay off at every level: a wrapper's row estimates are guesses, and a low one would make a
+	 * local join quadratic. The cost of a disabled method would set off JIT.
+	 */
+	static const char *const turned_off[] = {"enable_hashjoin", "enable_mergejoin",
+											 "enable_hashagg",	"enable_sort",
+											 "enable_nestloop", "jit"};
+	static bool is_installed = false;
+
+	if (!is_installed)
+	{
+		next_hook = set_rel_pathlist_hook;
+		set_rel_pathlist_hook = steer_level;
+		is_installed = true;
+	}
+	for (size_t i = 0; i < lengthof(turned_off); i++)
+		identity_set(turned_off[i], "off");
+	identity_set("enable_partitionwise_aggregate", "on");
+	is_steering = true;
+}
+
+void
+shipping_end(void)
+{
+	is_steering = false;
+}
