@@ -13,6 +13,7 @@
 
 #include "api/settings.h"
 #include "common/calendar.h"
+#include "model/settings.h"
 
 PG_MODULE_MAGIC;
 
@@ -69,5 +70,6 @@ _PG_init(void)
 		PGC_USERSET, 0, NULL, NULL, NULL);
 	DefineCustomBoolVariable("metric_agent.use_rollups", "Lets the compiler read current rollups.",
 							 NULL, &setting_use_rollups, true, PGC_USERSET, 0, NULL, NULL, NULL);
+	model_settings_define();
 	MarkGUCPrefixReserved("metric_agent");
 }

@@ -1,6 +1,9 @@
 /*
  * chat.h
  *		One exchange with the configured model, live or from a recording.
+ *
+ * Recordings are keyed by the exact messages, so nothing in a chat may vary between two runs of one
+ * question. Text from users and the warehouse goes in through model_json_quote.
  */
 #ifndef METRIC_AGENT_CHAT_H
 #define METRIC_AGENT_CHAT_H
@@ -17,7 +20,7 @@ typedef struct Chat
 typedef struct ToolCall
 {
 	const char *tool; /* NULL if the reply was not a tool call; problem then says why */
-	Doc *arguments;
+	Doc *arguments;	  /* an object */
 	const char *problem;
 } ToolCall;
 
@@ -28,5 +31,13 @@ extern bool chat_is_configured(void);
  * ERRCODE_METRIC_MODEL_UNAVAILABLE if there is none.
  */
 extern ToolCall chat_next_call(Answer *answer, Chat *chat);
+
+/* Adds a turn that refuses the last call for a list of Problem, and notes the step. */
+extern void chat_refuse(Answer *answer, Chat *chat, const List *problems);
+
+/* Problems as JSON: each one's code and message, and what is allowed instead. */
+extern Doc *chat_problems_to_doc(const List *problems);
+
+extern List *chat_add_problem(List *problems, const char *code, const char *message, List *allowed);
 
 #endif
