@@ -18,14 +18,22 @@ typedef struct Asker
 	Oid warehouse_role;		  /* whom statements run as: the layer's reader, or else the role */
 	bool is_owner;
 	bool is_admitted; /* false if the layer lists roles and none covers this one */
-	TimestampTz now;  /* metric_agent.now, or else the clock */
+	List *policies;	 /* Policy: those that cover the role; NIL for an owner, or if there are none */
+	TimestampTz now; /* metric_agent.now, or else the clock */
 
 	/* Equal for two askers of one layer only if they see the same things and the same rows. */
 	const char *cache_key;
 
 	struct Sight *sight;		  /* access's own */
+	List *grants;				  /* access's own: each policy, with its look-ups made */
 	struct FeedLoads *feed_loads; /* warehouse's own: what this call has read so far */
 } Asker;
+
+typedef struct ColumnName
+{
+	TableName table;
+	const char *name;
+} ColumnName;
 
 /* Everything that a statement reads, through metrics' inputs and filters too. */
 typedef struct Reads
@@ -33,7 +41,8 @@ typedef struct Reads
 	List *metrics;
 	List *dimensions;
 	List *entities;
-	List *models; /* those that a route only passes through, too */
+	List *models;  /* those that a route only passes through, too */
+	List *columns; /* ColumnName: those read directly, and not as a dimension or an entity */
 } Reads;
 
 /* What the policies that allow all of some Reads grant together. */
@@ -43,12 +52,14 @@ typedef struct Clearance
 	const char *min_group_entity; /* or NULL */
 	int min_group_size;
 	List *narrowing; /* for the card: a phrase for each row filter on the models read */
+	List *grants;	 /* access's own */
 } Clearance;
 
 /* on_behalf_of may be NULL. If the role is not trusted to pass it, the asker is not admitted. */
 extern Asker *access_current_asker(const char *on_behalf_of);
 
-/* Raises unless the current role owns the layer. Works with no layer loaded. */
+/* Whether the current role owns the layer; the second raises if not. Neither needs a layer. */
+extern bool access_is_owner(void);
 extern void access_require_owner(void);
 
 /* Runs a function as a role that the current one could SET ROLE to; raises if it could not. */
@@ -68,6 +79,7 @@ extern Decline *access_forbid(const Asker *asker, const char *words);
 
 extern void reads_add_metric(Reads *reads, Layer *layer, Metric *metric);
 extern void reads_add_route(Reads *reads, const Route *route);
+extern void reads_add_column(Reads *reads, TableName table, const char *name);
 
 /* NULL if no one policy of the asker's allows all of it. */
 extern Clearance *access_clear(const Asker *asker, const Reads *reads);
@@ -82,6 +94,7 @@ extern Clearance *clearance_unrestricted(void);
 extern bool clearance_row_filters(const Asker *asker, const Clearance *clearance,
 								  const Model *model, List **alternatives);
 
+/* Whether a column must read as NULL. */
 extern bool clearance_masks(const Clearance *clearance, TableName table, const char *column);
 
 #endif

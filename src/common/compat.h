@@ -39,4 +39,9 @@
 #define compat_selected_columns(query, entry) ((entry)->selectedCols)
 #endif
 
+/* Before 16, any member could SET ROLE. */
+#if PG_VERSION_NUM < 160000
+#define member_can_set_role(member, role) is_member_of_role(member, role)
+#endif
+
 #endif

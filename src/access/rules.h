@@ -1,0 +1,52 @@
+/*
+ * rules.h
+ *		What one policy hides and filters, whoever it covers. Internal to access.
+ */
+#ifndef METRIC_AGENT_RULES_H
+#define METRIC_AGENT_RULES_H
+
+#include "nodes/bitmapset.h"
+
+#include "access/access.h"
+
+/* Parts of a layer, by their indexes. */
+typedef struct LayerParts
+{
+	Bitmapset *models;
+	Bitmapset *metrics;
+	Bitmapset *dimensions;
+	Bitmapset *entities;
+} LayerParts;
+
+typedef struct Rules
+{
+	Policy *policy;
+	LayerParts hidden; /* with all that is built on them */
+	List *denied;	   /* ColumnName */
+	List *masked;
+} Rules;
+
+/* What an entry of deny or mask names. All are empty if it names nothing. */
+typedef struct Target
+{
+	Metric *metric;
+	List *dimensions;
+	ColumnName *column;
+} Target;
+
+/* A policy as it applies to one call. */
+typedef struct Grant
+{
+	const Rules *rules;
+	Doc *rows; /* the policy's, with each look-up replaced by its values */
+} Grant;
+
+extern Target rules_target(const Layer *layer, const char *name);
+extern Rules *rules_make(Layer *layer, Policy *policy);
+extern bool rules_allow(const Rules *rules, const Reads *reads);
+extern bool columns_contain(const List *columns, TableName table, const char *name);
+
+/* Whether a model's entry in a policy's rows opens all of them. */
+extern bool rows_are_all(const Doc *entry);
+
+#endif
