@@ -66,15 +66,21 @@ staging_settings() {
 	fi
 }
 
+# A sanitized library needs its runtime loaded first. That deadlocks in glibc's bindtextdomain(),
+# so the server gets an empty one. It never frees at exit, and measures its stack by addresses.
+sanitizer_environment() {
+	local shim=$STATE/no_translations.so
+	[[ -f $shim ]] || gcc -shared -o "$shim" -x c - <<<'void *bindtextdomain(void) { return 0; }'
+	echo "LD_PRELOAD=$(gcc -print-file-name=libasan.so):$shim"
+	echo ASAN_OPTIONS=detect_leaks=0:detect_stack_use_after_return=0:abort_on_error=1
+	echo UBSAN_OPTIONS=print_stacktrace=1:abort_on_error=1
+}
+
 # server_ctl NAME start|stop|restart|status|promote [pg_ctl's options]
 server_ctl() {
-	local home=$STATE/$1 sanitizer=()
-	# A sanitized library needs its runtime loaded first. The server never frees at exit, and
-	# measures its stack's depth by the addresses of variables.
-	[[ -z ${SANITIZE:-} ]] || sanitizer=(LD_PRELOAD="$(gcc -print-file-name=libasan.so)"
-		ASAN_OPTIONS=detect_leaks=0:detect_stack_use_after_return=0:abort_on_error=1
-		UBSAN_OPTIONS=print_stacktrace=1:abort_on_error=1)
-	as_server_user env "${sanitizer[@]}" pg_ctl -s -D "$home/data" -l "$home/log" "${@:2}" </dev/null
+	local home=$STATE/$1 environment=()
+	if [[ -n ${SANITIZE:-} ]]; then mapfile -t environment < <(sanitizer_environment); fi
+	as_server_user env "${environment[@]}" pg_ctl -s -D "$home/data" -l "$home/log" "${@:2}" </dev/null
 }
 
 # Starts server $1, whose data folder exists, on a free port that it then keeps.
