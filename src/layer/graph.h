@@ -37,6 +37,9 @@ typedef struct Route
  */
 extern List *graph_resolve(Layer *layer, Model *from, const char *name);
 
+/* The one route that fits a name and does not fan out, or NULL. */
+extern Route *graph_group_route(Layer *layer, Model *from, const char *name);
+
 /* Everything that can group the model's rows, nearest first, each under its shortest name. */
 extern List *graph_routes(Layer *layer, Model *from);
 

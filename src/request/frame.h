@@ -36,6 +36,7 @@ typedef struct Field
 	Grain grain;
 	CustomGrain *custom;
 	DatePart part;
+	List *label_order; /* a custom grain's labels by time, if they do not sort that way */
 } Field;
 
 /* A test of one value. Values are canonical, and all parts that are set must hold. */
@@ -55,7 +56,8 @@ typedef struct Test
 typedef struct Filter
 {
 	Field *field;
-	bool any; /* some row across a one-to-many join passes */
+	bool any;  /* some row across a one-to-many join passes */
+	bool none; /* with any: no such row does */
 
 	/* A time with no date part is tested by ranges, and of its test only matches_null counts. */
 	bool by_ranges;
@@ -127,7 +129,7 @@ typedef struct Frame
 	Timestamp growth_from;
 
 	bool share;
-	Filter *share_of; /* the filter that the total leaves out, or NULL */
+	Field *share_of; /* totals are taken across this alone, and without its filter; or NULL */
 
 	List *order_by;
 	int limit; /* -1 for none */
