@@ -1,6 +1,14 @@
 
 -- Asking. Anyone may call these: the layer's policies decide what each role gets.
 
+CREATE FUNCTION metric_ask(question text, options jsonb DEFAULT '{}') RETURNS SETOF text
+    LANGUAGE c ROWS 20 SET search_path = pg_catalog, pg_temp AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION metric_ask IS 'the answer to a question, as a card';
+
+CREATE FUNCTION metric_card(answer jsonb, options jsonb DEFAULT '{}') RETURNS SETOF text
+    LANGUAGE c STABLE ROWS 20 SET search_path = pg_catalog, pg_temp AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION metric_card IS 'the card for an answer document';
+
 CREATE FUNCTION metric_answer(question text, options jsonb DEFAULT '{}') RETURNS jsonb
     LANGUAGE c SET search_path = pg_catalog, pg_temp AS 'MODULE_PATHNAME';
 COMMENT ON FUNCTION metric_answer IS 'the answer document for a question';
@@ -32,5 +40,5 @@ CREATE FUNCTION metric_describe(metric text)
     LANGUAGE c ROWS 20 SET search_path = pg_catalog, pg_temp AS 'MODULE_PATHNAME';
 COMMENT ON FUNCTION metric_describe IS 'what a metric can be grouped and filtered by';
 
-GRANT EXECUTE ON FUNCTION metric_answer, metric_query, metric_rows, metric_sql, metric_validate,
-    metric_list, metric_describe TO PUBLIC;
+GRANT EXECUTE ON FUNCTION metric_ask, metric_card, metric_answer, metric_query, metric_rows,
+    metric_sql, metric_validate, metric_list, metric_describe TO PUBLIC;

@@ -82,10 +82,18 @@ answer_note_step(Answer *answer, const char *step, const char *outcome, const Do
 {
 	Doc *note = doc_append(answer->steps, doc_object());
 
+	answer->stage = NULL;
 	doc_set_string(note, "step", step);
 	doc_set_string(note, "outcome", outcome);
 	if (detail != NULL)
 		doc_set(note, "detail", detail);
+}
+
+instr_time
+answer_begin_stage(Answer *answer, const char *step)
+{
+	answer->stage = step;
+	return answer_clock();
 }
 
 instr_time

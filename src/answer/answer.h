@@ -52,6 +52,7 @@ typedef struct Answer
 	const Doc *options;		  /* as given, and checked against the table in options.c */
 	int lanes;				  /* LANE_BITs of the lanes allowed */
 	bool large_budget;		  /* the model may take more steps */
+	bool is_conversation;	  /* the next question may follow up on it without naming it */
 	const char *derived_from; /* the id of the answer that this one replies to or reruns */
 
 	AnswerStatus status;
@@ -76,10 +77,11 @@ typedef struct Answer
 	const char *failure_detail; /* the server's own words, for an owner only */
 	int failure_sqlstate;		/* 0 unless the failure was raised */
 
-	Doc *evidence;	/* an object that a lane adds to the provenance: its block, draft or model */
-	Doc *steps;		/* an array, for the receipt: see answer_note_step */
-	List *unplaced; /* strings: the words that the layer had no place for */
-	Doc *timings;	/* milliseconds by phase: see answer_note_time */
+	const char *stage; /* the step under way, for a failure to be laid at; or NULL */
+	Doc *evidence;	   /* an object that a lane adds to the provenance: its block, draft or model */
+	Doc *steps;		   /* an array, for the receipt: see answer_note_step */
+	List *unplaced;	   /* strings: the words that the layer had no place for */
+	Doc *timings;	   /* milliseconds by phase: see answer_note_time */
 	instr_time started;
 } Answer;
 
@@ -123,6 +125,9 @@ extern void answer_fail(Answer *answer, const char *code, const char *message);
 /* Records something that was done, for metric_explain. The detail is any object, or NULL. */
 extern void answer_note_step(Answer *answer, const char *step, const char *outcome,
 							 const Doc *detail);
+
+/* Names the step that an error would fail, until one is noted. Returns answer_clock. */
+extern instr_time answer_begin_stage(Answer *answer, const char *step);
 
 /* Adds the time since a reading of answer_clock to a phase, named like "execute_ms". */
 extern instr_time answer_clock(void);

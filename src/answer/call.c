@@ -7,6 +7,7 @@
 #include "utils/builtins.h"
 
 #include "answer/call.h"
+#include "answer/receipt.h"
 #include "common/errors.h"
 #include "common/strings.h"
 
@@ -82,10 +83,20 @@ call_attempt(Answer *answer, CallWork work, const Doc *argument)
 }
 
 Doc *
-call_finish(Answer *answer)
+call_run(Answer *answer, CallWork work, const Doc *argument)
 {
+	Pending *pending = ledger_open(answer);
+	Doc *document;
+	Doc *receipt;
+
+	call_attempt(answer, work, argument);
 	answer_note_time(answer, "total_ms", answer->started);
-	return document_build(answer);
+	document = document_build(answer);
+	receipt = receipt_build(answer, document);
+	ledger_close(pending, receipt);
+	if (answer->is_conversation)
+		memory_keep(SLOT_CONVERSATION, receipt);
+	return document;
 }
 
 static void

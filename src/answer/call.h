@@ -18,8 +18,8 @@ extern Answer *call_begin_request(Doc *request);
 /* Finds who asks and, if they are admitted, does the work. An error becomes a failure. */
 extern void call_attempt(Answer *answer, CallWork work, const Doc *argument);
 
-/* Leaves the receipt, and returns the answer document. */
-extern Doc *call_finish(Answer *answer);
+/* The same, for work that is a run: leaves its receipt, and returns its answer document. */
+extern Doc *call_run(Answer *answer, CallWork work, const Doc *argument);
 
 /* For entry points with no document to return: raises any outcome but an answer. */
 extern void call_require_answer(const Answer *answer);
@@ -35,6 +35,7 @@ extern void failure_from_error(Answer *answer, const ErrorData *error);
 /* document.c */
 extern Doc *document_build(const Answer *answer);
 extern Doc *document_columns(const Answer *answer);
+extern Doc *document_problems(const List *problems);
 
 /* provenance.c */
 extern Doc *provenance_build(const Answer *answer);

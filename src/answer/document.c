@@ -128,14 +128,15 @@ add_decline(Doc *document, const Decline *decline)
 		doc_set(entry, "suggestion", decline->suggestion);
 }
 
-static void
-add_problems(Doc *document, const List *problems)
+Doc *
+document_problems(const List *problems)
 {
-	Doc *entries = doc_set(document, "problems", doc_array());
+	Doc *entries = doc_array();
 
 	foreach_ptr (Problem, problem, problems)
 		doc_set(append_message(entries, problem->code, problem->message), "allowed",
 				doc_from_strings(problem->allowed));
+	return entries;
 }
 
 static void
@@ -170,7 +171,7 @@ document_build(const Answer *answer)
 			add_decline(document, answer->decline);
 			break;
 		case STATUS_REJECTED:
-			add_problems(document, answer->problems);
+			doc_set(document, "problems", document_problems(answer->problems));
 			break;
 		case STATUS_FAILED:
 			add_failure(document, answer);

@@ -91,7 +91,7 @@ failure_from_error(Answer *answer, const ErrorData *error)
 
 	answer_fail(answer, kind->code, kind->message != NULL ? kind->message : cause);
 	answer->failure_sqlstate = error->sqlerrcode;
-	answer_note_step(answer, answer->statement != NULL ? "execute" : "prepare", kind->code, NULL);
+	answer_note_step(answer, answer->stage != NULL ? answer->stage : "read", kind->code, NULL);
 	if (kind->message == NULL)
 		return;
 	if (answer->asker != NULL ? answer->asker->is_owner : superuser())

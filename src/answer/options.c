@@ -17,11 +17,13 @@ typedef struct Option
 } Option;
 
 static const Option known_options[] = {
+	{"ascii", KIND_BIT(DOC_BOOL), "true or false"},
 	{"budget", KIND_BIT(DOC_STRING), "\"normal\" or \"large\""},
 	{"lanes", KIND_BIT(DOC_ARRAY) | KIND_BIT(DOC_STRING), "a list of lanes"},
 	{"on_behalf_of", KIND_BIT(DOC_STRING) | KIND_BIT(DOC_NUMBER), "the name or id of a user"},
 	{"reply_to", KIND_BIT(DOC_STRING) | KIND_BIT(DOC_OBJECT) | KIND_BIT(DOC_NULL),
 	 "an earlier answer's id or its document"},
+	{"rows", KIND_BIT(DOC_NUMBER), "a number of rows"},
 	{"sql", KIND_BIT(DOC_BOOL), "true or false"},
 	{"width", KIND_BIT(DOC_NUMBER), "a number of columns"},
 };

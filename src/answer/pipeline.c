@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "answer/blocks.h"
+#include "answer/call.h"
 #include "answer/result.h"
 #include "answer/spool.h"
 #include "api/settings.h"
@@ -13,10 +14,8 @@ static void
 reject(Answer *answer, List *problems)
 {
 	Doc *detail = doc_object();
-	Doc *messages = doc_set(detail, "problems", doc_array());
 
-	foreach_ptr (Problem, problem, problems)
-		doc_append(messages, doc_string(problem->message));
+	doc_set(detail, "problems", document_problems(problems));
 	answer->status = STATUS_REJECTED;
 	answer->problems = problems;
 	answer_note_step(answer, "validate", "rejected", detail);
@@ -32,7 +31,7 @@ decline_at(Answer *answer, const char *step, Decline *decline)
 static bool
 validate(Answer *answer, const Doc *request)
 {
-	instr_time start = answer_clock();
+	instr_time start = answer_begin_stage(answer, "validate");
 	Validation validation = request_validate(answer->asker, request);
 
 	answer_note_time(answer, "validate_ms", start);
@@ -52,7 +51,7 @@ validate(Answer *answer, const Doc *request)
 static bool
 check_freshness(Answer *answer)
 {
-	instr_time start = answer_clock();
+	instr_time start = answer_begin_stage(answer, "freshness");
 
 	answer->freshness = freshness_check(answer->asker, answer->frame);
 	answer_note_time(answer, "freshness_ms", start);
@@ -97,7 +96,7 @@ answer_check_request(Asker *asker, const Doc *request)
 void
 answer_run_statement(Answer *answer, Lane lane, Statement *statement)
 {
-	instr_time start = answer_clock();
+	instr_time start = answer_begin_stage(answer, "execute");
 	Doc *detail = doc_object();
 
 	answer->lane = lane;
@@ -116,7 +115,7 @@ answer_run_statement(Answer *answer, Lane lane, Statement *statement)
 void
 answer_run_frame(Answer *answer)
 {
-	instr_time start = answer_clock();
+	instr_time start = answer_begin_stage(answer, "compile");
 	Statement *statement = compile_frame(answer->asker, answer->frame, true);
 
 	answer_note_time(answer, "compile_ms", start);

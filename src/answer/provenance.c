@@ -124,6 +124,7 @@ provenance_build(const Answer *answer)
 	doc_set(provenance, "freshness",
 			freshness && freshness->feeds ? freshness->feeds : doc_array());
 	doc_set_string(provenance, "sql", statement ? statement->sql : NULL);
+	doc_set_string(provenance, "sql_lane", statement ? answer_lane_name(answer->lane) : NULL);
 	doc_set_string(provenance, "layer_version",
 				   answer->asker ? answer->asker->layer->version : NULL);
 	doc_set_string(provenance, "resolved_by", resolver_names[answer->resolved_by]);

@@ -14,8 +14,8 @@
 
 #define MAX_REQUEST_BYTES (1024 * 1024)
 
-static Datum
-required(FunctionCallInfo fcinfo, int position, const char *name)
+Datum
+argument_datum(FunctionCallInfo fcinfo, int position, const char *name)
 {
 	if (PG_ARGISNULL(position))
 		ereport(ERROR,
@@ -26,19 +26,19 @@ required(FunctionCallInfo fcinfo, int position, const char *name)
 char *
 argument_text(FunctionCallInfo fcinfo, int position, const char *name)
 {
-	return TextDatumGetCString(required(fcinfo, position, name));
+	return TextDatumGetCString(argument_datum(fcinfo, position, name));
 }
 
 Doc *
 argument_doc(FunctionCallInfo fcinfo, int position, const char *name)
 {
-	return doc_from_jsonb(DatumGetJsonbP(required(fcinfo, position, name)));
+	return doc_from_jsonb(DatumGetJsonbP(argument_datum(fcinfo, position, name)));
 }
 
 Doc *
 argument_request(FunctionCallInfo fcinfo, int position)
 {
-	if (toast_raw_datum_size(required(fcinfo, position, "request")) > MAX_REQUEST_BYTES)
+	if (toast_raw_datum_size(argument_datum(fcinfo, position, "request")) > MAX_REQUEST_BYTES)
 		ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 						errmsg("request is larger than %d bytes", MAX_REQUEST_BYTES),
 						errhint("Filter on a range or a dimension instead of a long list.")));

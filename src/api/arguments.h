@@ -10,6 +10,7 @@
 #include "common/doc.h"
 
 /* These raise on SQL's NULL, calling the argument by its name. */
+extern Datum argument_datum(FunctionCallInfo fcinfo, int position, const char *name);
 extern char *argument_text(FunctionCallInfo fcinfo, int position, const char *name);
 extern Doc *argument_doc(FunctionCallInfo fcinfo, int position, const char *name);
 

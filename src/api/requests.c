@@ -22,8 +22,7 @@ metric_query(PG_FUNCTION_ARGS)
 {
 	Answer *answer = call_begin_request(argument_request(fcinfo, 0));
 
-	call_attempt(answer, answer_run_request, answer->request);
-	PG_RETURN_JSONB_P(doc_to_jsonb(call_finish(answer)));
+	PG_RETURN_JSONB_P(doc_to_jsonb(call_run(answer, answer_run_request, answer->request)));
 }
 
 static void
@@ -55,8 +54,7 @@ metric_rows(PG_FUNCTION_ARGS)
 	InitMaterializedSRF(fcinfo, 0);
 	answer->lanes = LANE_BIT(LANE_SEMANTIC);
 	answer->spool = spool_create();
-	call_attempt(answer, answer_run_request, answer->request);
-	(void) call_finish(answer);
+	(void) call_run(answer, answer_run_request, answer->request);
 	call_require_answer(answer);
 
 	check_column_list(answer, set->setDesc);

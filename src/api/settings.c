@@ -20,6 +20,8 @@ PG_MODULE_MAGIC;
 PGDLLEXPORT void _PG_init(void);
 
 bool setting_follow_up = false;
+bool setting_flush_receipts = false;
+int setting_receipt_days = 90;
 int setting_max_rows = 10000;
 int setting_timeout_ms = 0;
 bool setting_send_whole = true;
@@ -57,6 +59,13 @@ _PG_init(void)
 	DefineCustomBoolVariable("metric_agent.follow_up",
 							 "Makes metric_ask reply to its own last answer.", NULL,
 							 &setting_follow_up, false, PGC_USERSET, 0, NULL, NULL, NULL);
+	DefineCustomBoolVariable(
+		"metric_agent.flush_receipts",
+		"Makes a transaction that wrote only receipts wait for them to reach disk.", NULL,
+		&setting_flush_receipts, false, PGC_SUSET, 0, NULL, NULL, NULL);
+	DefineCustomIntVariable("metric_agent.receipt_days", "How many days receipts are kept.",
+							"Zero keeps them for good.", &setting_receipt_days, 90, 0, 36500,
+							PGC_SUSET, 0, NULL, NULL, NULL);
 	DefineCustomIntVariable("metric_agent.max_rows", "The most rows that an answer may hold.", NULL,
 							&setting_max_rows, 10000, 1, 1000000, PGC_USERSET, 0, NULL, NULL, NULL);
 	DefineCustomIntVariable("metric_agent.timeout",

@@ -8,6 +8,8 @@
 #include "utils/timestamp.h"
 
 extern bool setting_follow_up;
+extern bool setting_flush_receipts;
+extern int setting_receipt_days;
 extern int setting_max_rows;
 extern int setting_timeout_ms;
 extern bool setting_send_whole;
