@@ -23,6 +23,13 @@ chat_is_configured(void)
 	return model_settings.chat.url[0] != '\0' || model_settings.replay[0] != '\0';
 }
 
+void
+chat_require_configured(void)
+{
+	if (!chat_is_configured())
+		model_unavailable("none is configured", "A superuser can set metric_agent.model_url.");
+}
+
 static Completion
 complete(const Answer *answer, const Chat *chat)
 {
@@ -100,6 +107,7 @@ count_usage(Answer *answer, const Completion *completion)
 ToolCall
 chat_next_call(Answer *answer, Chat *chat)
 {
+	instr_time start = answer_clock();
 	Completion completion = complete(answer, chat);
 	ToolCall call = read_call(&completion);
 	Doc *detail = doc_object();
@@ -112,6 +120,7 @@ chat_next_call(Answer *answer, Chat *chat)
 	chat->turns = strings_append(chat->turns, call.tool != NULL ? model_json_quote(detail)
 																: "(not a tool call)");
 	count_usage(answer, &completion);
+	answer_note_time(answer, "model_ms", start);
 	answer_note_step(answer, "model", call.tool != NULL ? "called a tool" : "called no tool",
 					 detail);
 	return call;

@@ -25,6 +25,7 @@ typedef struct ToolCall
 } ToolCall;
 
 extern bool chat_is_configured(void);
+extern void chat_require_configured(void); /* raises ERRCODE_METRIC_MODEL_UNAVAILABLE */
 
 /*
  * Gets the model's next reply, adds it to the turns and notes the step in the answer. Raises

@@ -14,6 +14,9 @@
  */
 extern bool model_lane_answer(Answer *answer, const Reading *reading, Decline **decline);
 
+/* A baseline to score against: the same tools, with no rules before them or over them. */
+extern void model_lane_answer_alone(Answer *answer, const Doc *unused);
+
 /* The model writes SQL, for what the layer cannot express. */
 extern bool generated_lane_answer(Answer *answer, const Reading *reading);
 

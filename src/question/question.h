@@ -17,6 +17,7 @@ typedef struct Reading
 	List *groupings;  /* StatedGrouping */
 	List *unplaced;	  /* strings: phrases with no place, as the asker wrote them */
 	bool is_ranking;
+	int rank_direction; /* -1 for highest first, 1 for lowest first, 0 if unstated */
 	bool is_all_time; /* it says "ever" or the like */
 } Reading;
 
