@@ -18,6 +18,7 @@ typedef struct Option
 
 static const Option known_options[] = {
 	{"ascii", KIND_BIT(DOC_BOOL), "true or false"},
+	{"baseline", KIND_BIT(DOC_STRING), "the name of a baseline to score against"},
 	{"budget", KIND_BIT(DOC_STRING), "\"normal\" or \"large\""},
 	{"lanes", KIND_BIT(DOC_ARRAY) | KIND_BIT(DOC_STRING), "a list of lanes"},
 	{"on_behalf_of", KIND_BIT(DOC_STRING) | KIND_BIT(DOC_NUMBER), "the name or id of a user"},

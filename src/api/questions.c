@@ -10,6 +10,7 @@
 #include "api/settings.h"
 #include "card/card.h"
 #include "common/strings.h"
+#include "model/lane.h"
 #include "question/question.h"
 
 /* Far above the rules' own limit, and low enough that no receipt or log line is a burden. */
@@ -48,6 +49,20 @@ document_replied_to(const Answer *answer)
 			   : NULL;
 }
 
+static CallWork
+way_to_answer(const Doc *options)
+{
+	const char *baseline = doc_get_text(options, "baseline");
+
+	if (baseline == NULL)
+		return question_answer;
+	if (strcmp(baseline, "model") == 0)
+		return model_lane_answer_alone;
+	ereport(ERROR,
+			(errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("unknown baseline \"%s\"", baseline),
+			 errhint("The only baseline is \"model\".")));
+}
+
 static Doc *
 run_question(const char *question, const Doc *options, bool is_conversation)
 {
@@ -62,7 +77,7 @@ run_question(const char *question, const Doc *options, bool is_conversation)
 	previous = document_replied_to(answer);
 	if (is_uuid(doc_get_text(previous, "id")))
 		answer->derived_from = doc_get_text(previous, "id");
-	return call_run(answer, question_answer, previous);
+	return call_run(answer, way_to_answer(options), previous);
 }
 
 Datum

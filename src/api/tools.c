@@ -8,8 +8,6 @@
 #include "api/arguments.h"
 #include "model/schema.h"
 
-#define INFORMATION "information"
-
 PG_FUNCTION_INFO_V1(metric_tools);
 PG_FUNCTION_INFO_V1(metric_tool);
 
@@ -29,17 +27,36 @@ metric_tools(PG_FUNCTION_ARGS)
 	PG_RETURN_JSONB_P(doc_to_jsonb(definitions));
 }
 
-/* A tool that only informs leaves what it found in the answer's evidence. */
-static void
+static ToolResult
 run_tool(Answer *answer, const Doc *call)
 {
 	ToolRequest request = tools_parse(
 		(ToolCall){.tool = doc_get_text(call, "tool"), .arguments = doc_get(call, "arguments")});
-	ToolResult result = tools_run(answer, NULL, &request);
 
-	if (result.information != NULL)
-		doc_set(answer->evidence, INFORMATION, result.information);
-	else if (result.decline != NULL)
+	return tools_run(answer, NULL, &request);
+}
+
+/* Leaves its reply in the answer's evidence. */
+static void
+look_up(Answer *answer, const Doc *call)
+{
+	ToolResult result = run_tool(answer, call);
+
+	if (result.information == NULL)
+	{
+		result.information = doc_object();
+		doc_set_string(result.information, "status", answer_status_name(STATUS_REJECTED));
+		doc_set(result.information, "problems", chat_problems_to_doc(result.problems));
+	}
+	answer->evidence = result.information;
+}
+
+static void
+settle(Answer *answer, const Doc *call)
+{
+	ToolResult result = run_tool(answer, call);
+
+	if (result.decline != NULL)
 		answer_decline(answer, result.decline);
 	else if (result.problems != NIL)
 	{
@@ -51,19 +68,21 @@ run_tool(Answer *answer, const Doc *call)
 Datum
 metric_tool(PG_FUNCTION_ARGS)
 {
+	const char *name = argument_text(fcinfo, 0, "name");
+	Answer *answer = call_begin(NULL, argument_options(fcinfo, 2));
 	Doc *call = doc_object();
-	Doc *arguments;
-	Answer *answer;
 
-	doc_set_string(call, "tool", argument_text(fcinfo, 0, "name"));
-	arguments = doc_set(call, "arguments", argument_request(fcinfo, 1));
-	if (!doc_is(arguments, DOC_OBJECT))
+	doc_set_string(call, "tool", name);
+	if (!doc_is(doc_set(call, "arguments", argument_request(fcinfo, 1)), DOC_OBJECT))
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("a tool's arguments must be a JSON object"),
 				errhint("metric_tools() gives each tool's schema."));
-	answer = call_begin(NULL, argument_options(fcinfo, 2));
-	call_attempt(answer, run_tool, call);
-	if (doc_get(answer->evidence, INFORMATION) != NULL)
-		PG_RETURN_JSONB_P(doc_to_jsonb(doc_get(answer->evidence, INFORMATION)));
-	PG_RETURN_JSONB_P(doc_to_jsonb(call_finish(answer)));
+
+	/* A look-up is not a run, so it has no answer document and leaves no receipt. */
+	if (strcmp(name, tool_name(TOOL_LIST_METRICS)) != 0 &&
+		strcmp(name, tool_name(TOOL_DESCRIBE_METRIC)) != 0)
+		PG_RETURN_JSONB_P(doc_to_jsonb(call_run(answer, settle, call)));
+	call_attempt(answer, look_up, call);
+	call_require_answer(answer);
+	PG_RETURN_JSONB_P(doc_to_jsonb(answer->evidence));
 }
