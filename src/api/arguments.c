@@ -9,6 +9,7 @@
 #include "funcapi.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
+#include "utils/lsyscache.h"
 
 #include "api/arguments.h"
 
@@ -52,12 +53,17 @@ argument_options(FunctionCallInfo fcinfo, int position)
 }
 
 static Datum
-cell_to_datum(const Doc *cell)
+cell_to_datum(const Doc *cell, Oid type)
 {
 	ArrayBuildState *array;
+	Oid function;
+	Oid parameter;
 
 	if (!doc_is(cell, DOC_ARRAY))
-		return CStringGetTextDatum(cell->text);
+	{
+		getTypeInputInfo(type, &function, &parameter);
+		return OidInputFunctionCall(function, unconstify(char *, cell->text), parameter, -1);
+	}
 	array = initArrayResult(TEXTOID, CurrentMemoryContext, false);
 	foreach_ptr (const char, text, doc_strings(cell))
 		accumArrayResult(array, CStringGetTextDatum(text), false, TEXTOID, CurrentMemoryContext);
@@ -81,7 +87,8 @@ return_rows(FunctionCallInfo fcinfo, const Doc *rows)
 			const Doc *cell = doc_is(row, DOC_ARRAY) ? doc_at(row, i) : row;
 
 			nulls[i] = doc_is_null(cell);
-			values[i] = nulls[i] ? (Datum) 0 : cell_to_datum(cell);
+			values[i] = nulls[i] ? (Datum) 0
+								 : cell_to_datum(cell, TupleDescAttr(set->setDesc, i)->atttypid);
 		}
 		tuplestore_putvalues(set->setResult, set->setDesc, values, nulls);
 	}

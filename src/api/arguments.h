@@ -21,7 +21,7 @@ extern Doc *argument_request(FunctionCallInfo fcinfo, int position);
 extern Doc *argument_options(FunctionCallInfo fcinfo, int position);
 
 /*
- * Returns a set of rows, each an array of scalars for text columns and arrays for text[] ones.
+ * Returns a set of rows, each an array of scalars, with arrays for text[] columns.
  * Where the function returns SETOF text, each row is a string.
  */
 extern Datum return_rows(FunctionCallInfo fcinfo, const Doc *rows);

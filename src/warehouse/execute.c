@@ -6,12 +6,14 @@
 #include "postgres.h"
 
 #include "access/xact.h"
+#include "catalog/pg_type.h"
 #include "executor/spi.h"
 #include "funcapi.h"
 #include "miscadmin.h"
 #include "parser/parser.h"
 #include "storage/latch.h"
 #include "utils/builtins.h"
+#include "utils/guc.h"
 #include "utils/memutils.h"
 #include "utils/timeout.h"
 
@@ -363,4 +365,33 @@ warehouse_statement(const Asker *asker, const char *sql)
 	statement->dialect = warehouse_dialect(asker, statement->tables);
 	statement->places_column = statement->snapshot_column = -1;
 	return statement;
+}
+
+const char *
+warehouse_cell_text(const Doc *cell, Oid type)
+{
+	if (type != BPCHAROID || cell->text == NULL)
+		return cell->text;
+	return pnstrdup(cell->text,
+					bpchartruelen(unconstify(char *, cell->text), (int) strlen(cell->text)));
+}
+
+TimestampTz
+warehouse_cell_instant(const Doc *cell, const char *zone)
+{
+	int level = NewGUCNestLevel();
+	Datum instant;
+
+	identity_set("timezone", zone);
+	instant = DirectFunctionCall3(timestamptz_in, CStringGetDatum(cell->text),
+								  ObjectIdGetDatum(InvalidOid), Int32GetDatum(-1));
+	AtEOXact_GUC(false, level);
+	return DatumGetTimestampTz(instant);
+}
+
+Timestamp
+warehouse_cell_time(const char *text)
+{
+	return DatumGetTimestamp(DirectFunctionCall3(timestamp_in, CStringGetDatum(text),
+												 ObjectIdGetDatum(InvalidOid), Int32GetDatum(-1)));
 }

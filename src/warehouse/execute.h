@@ -39,4 +39,13 @@ extern const char *warehouse_obstacle(Asker *asker, const Statement *statement);
 /* The lines of EXPLAIN VERBOSE for the statement, as the planner here would run it. */
 extern List *warehouse_plan(Asker *asker, const Statement *statement);
 
+/* A cell as a filter would spell it, or NULL: the padding of a character(n) is left off. */
+extern const char *warehouse_cell_text(const Doc *cell, Oid type);
+
+/* A cell that holds a date or a timestamp, which is in this zone unless it has an offset. */
+extern TimestampTz warehouse_cell_instant(const Doc *cell, const char *zone);
+
+/* The text of a cell that holds a date or a timestamp without zone. */
+extern Timestamp warehouse_cell_time(const char *text);
+
 #endif

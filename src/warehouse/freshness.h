@@ -22,4 +22,8 @@ extern Freshness *freshness_check(Asker *asker, Frame *frame);
 /* The local time before which these metrics have settled; DT_NOEND if no feed limits them. */
 extern Timestamp freshness_settled_until(Asker *asker, const List *metrics);
 
+/* The same two for SQL that reads the tables of these feeds (Feed). There is no frame to cut. */
+extern Freshness *freshness_check_feeds(Asker *asker, const List *feeds, const List *period);
+extern Timestamp freshness_feed_settled_until(Asker *asker, Feed *feed);
+
 #endif

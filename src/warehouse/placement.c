@@ -78,20 +78,27 @@ relations_beneath(Oid table)
 	return relations;
 }
 
+List *
+relations_behind(Oid table)
+{
+	List *relations = list_make1_oid(table);
+
+	/* The list grows as it is read. */
+	for (int i = 0; i < list_length(relations); i++)
+		relations =
+			list_concat_unique_oid(relations, relations_beneath(list_nth_oid(relations, i)));
+	return relations;
+}
+
 static bool
 has_foreign_rows(Oid table)
 {
-	List *relations = list_make1_oid(table);
 	ListCell *cell;
 
-	/* The list grows as it is read. */
-	foreach (cell, relations)
+	foreach (cell, relations_behind(table))
 	{
-		Oid relation = lfirst_oid(cell);
-
-		if (get_rel_relkind(relation) == RELKIND_FOREIGN_TABLE)
+		if (get_rel_relkind(lfirst_oid(cell)) == RELKIND_FOREIGN_TABLE)
 			return true;
-		relations = list_concat_unique_oid(relations, relations_beneath(relation));
 	}
 	return false;
 }

@@ -21,6 +21,9 @@ extern Placement placement_of(const Asker *asker, const List *tables);
 /* InvalidOid if there is no such table. Needs no privilege. */
 extern Oid table_name_oid(TableName table);
 
+/* The OIDs of a table and of all that it reads, as a view, or holds, as a parent. */
+extern List *relations_behind(Oid table);
+
 /* The schema-qualified RangeVars of a raw parse tree; the other ones name CTEs or local tables. */
 extern List *qualified_range_vars(Node *tree);
 

@@ -19,4 +19,8 @@ extern const List *spine_periods(Asker *asker, const CustomGrain *grain);
 /* NULL if the spine does not cover the time. */
 extern const CustomPeriod *spine_period_at(Asker *asker, const CustomGrain *grain, Timestamp time);
 
+/* The period that many after the time's own, or before it if negative; NULL off the spine. */
+extern const CustomPeriod *spine_period_from(Asker *asker, const CustomGrain *grain, Timestamp time,
+											 int steps);
+
 #endif

@@ -21,7 +21,10 @@ typedef enum ValueStatus
 	VALUE_FORBIDDEN /* outside the asker's rows, or the asker may not learn whether it is */
 } ValueStatus;
 
-/* Valid until the transaction ends. Cheap once warm: no statement beyond the feed's load time. */
+/*
+ * Valid until the call ends. Once warm it runs no statement, and is as new as the last load that
+ * this backend has seen. A dimension that cannot be read has no values and is not complete.
+ */
 extern const ValueSet *values_of(Asker *asker, Dimension *dimension);
 
 /*
@@ -36,5 +39,14 @@ extern const ValueSet *values_withheld(Asker *asker, Dimension *dimension);
  * Text that is not of the column's type is missing, not an error.
  */
 extern ValueStatus values_find(Asker *asker, const Route *route, const char *text, List **matches);
+
+/*
+ * For a word that no set had: reads the feeds' load times, and returns whether any has moved, in
+ * which case values_of may now know the word.
+ */
+extern bool values_recheck(Asker *asker);
+
+/* Fills the index. Returns how many dimensions it holds in full. */
+extern int values_refresh(Asker *asker);
 
 #endif

@@ -1,0 +1,333 @@
+/*
+ * lookup.c
+ *		Keeps look-ups' results in the backend, and in a table so that a new connection need not
+ *		scan for them.
+ *
+ * The key is the role and the SQL, which spells out the layer's row filters. What the SQL cannot
+ * show, native row-level security, keeps a result out of both.
+ */
+#include "postgres.h"
+
+#include "access/relation.h"
+#include "access/xact.h"
+#include "catalog/pg_proc.h"
+#include "nodes/nodeFuncs.h"
+#include "rewrite/rewriteHandler.h"
+#include "storage/lmgr.h"
+#include "utils/fmgroids.h"
+#include "utils/inval.h"
+#include "utils/lsyscache.h"
+#include "utils/memutils.h"
+#include "utils/rel.h"
+#include "utils/rls.h"
+
+#include "common/catalog.h"
+#include "common/strings.h"
+#include "warehouse/loads.h"
+#include "warehouse/lookup.h"
+#include "warehouse/memo.h"
+#include "warehouse/placement.h"
+
+/* Past this many values in the backend, only short results are held. */
+#define VALUE_BUDGET 100000
+#define SHORT_RESULT 1000
+
+/* How long a result lasts when no load time vouches for it. */
+#define UNVOUCHED_USECS (5 * USECS_PER_MINUTE)
+
+struct Lookup
+{
+	Statement statement;
+	Feed *feed;		 /* NULL unless it has load times */
+	char *store_key; /* NULL if the result is not shared */
+	bool is_per_call;
+	bool is_expired;
+
+	ValueSet *result; /* in a context of its own; or NULL */
+	uint64 call;
+	TimestampTz loaded_at;
+	TimestampTz good_until;
+};
+
+typedef struct Fetch
+{
+	Asker *asker;
+	Lookup *lookup;
+	Doc *items; /* an array; NULL if there are too many */
+} Fetch;
+
+static Oid
+store_oid(void)
+{
+	return table_name_oid((TableName){"metric_agent", "lookups"});
+}
+
+/* Whether a view calls on something that could tell one tenant of a role from another. */
+static bool
+reads_session(Node *node, void *argument)
+{
+	if (node == NULL)
+		return false;
+	if (IsA(node, Query))
+		return query_tree_walker((Query *) node, reads_session, NULL, 0);
+	if (IsA(node, SQLValueFunction))
+		return ((SQLValueFunction *) node)->op >= SVFOP_CURRENT_ROLE;
+	if (IsA(node, FuncExpr))
+	{
+		Oid function = ((FuncExpr *) node)->funcid;
+
+		if (function == F_CURRENT_SETTING_TEXT || function == F_CURRENT_SETTING_TEXT_BOOL ||
+			(function >= FirstNormalObjectId && func_volatile(function) != PROVOLATILE_IMMUTABLE))
+			return true;
+	}
+	return expression_tree_walker(node, reads_session, NULL);
+}
+
+/* A native policy may turn on a setting, such as a tenant's id, that no key of ours knows. */
+static bool
+rows_vary_within_role(Oid table, Oid role, bool is_behind_another)
+{
+	Relation relation = relation_open(table, AccessShareLock);
+	bool varies = relation->rd_rel->relkind == RELKIND_VIEW
+					  ? reads_session((Node *) get_view_query(relation), NULL)
+					  : is_behind_another && relation->rd_rel->relrowsecurity;
+
+	relation_close(relation, AccessShareLock);
+	return varies || check_enable_rls(table, role, true) == RLS_ENABLED;
+}
+
+static void
+watch_table(Asker *asker, Lookup *lookup, Oid table)
+{
+	ListCell *cell;
+
+	foreach (cell, OidIsValid(table) ? relations_behind(table) : NIL)
+	{
+		Oid relation = lfirst_oid(cell);
+
+		memo_watch(asker, relation);
+		lookup->is_per_call |=
+			rows_vary_within_role(relation, asker->warehouse_role, relation != table);
+	}
+}
+
+Lookup *
+lookup_define(Asker *asker, const Statement *statement, const Model *model)
+{
+	char *key = psprintf("lookup %u %s", asker->warehouse_role, statement->sql);
+	Lookup *lookup = memo_entry(asker, key, sizeof(Lookup));
+	MemoryContext memo = memo_context(asker);
+	MemoryContext caller;
+
+	if (lookup->statement.sql != NULL)
+		return lookup;
+	memo_watch(asker, store_oid());
+	foreach_ptr (TableName, name, statement->tables)
+		watch_table(asker, lookup, table_name_oid(*name));
+	lookup->feed = model->feed && model->feed->sources ? model->feed : NULL;
+
+	/* What another role may read can change on the warehouse, unknown to a shared result. */
+	if (lookup->feed && !lookup->is_per_call && (asker->layer->reader || asker->is_owner))
+		lookup->store_key = MemoryContextStrdup(memo, string_fingerprint(key));
+
+	caller = MemoryContextSwitchTo(memo);
+	lookup->statement.tables = NIL;
+	foreach_ptr (TableName, name, statement->tables)
+	{
+		TableName *copy = palloc(sizeof(TableName));
+
+		*copy = (TableName){pstrdup(name->schema), pstrdup(name->name)};
+		lookup->statement.tables = lappend(lookup->statement.tables, copy);
+	}
+	lookup->statement.sql = pstrdup(statement->sql);
+	MemoryContextSwitchTo(caller);
+	return lookup;
+}
+
+static Doc *
+store_argument(const Fetch *fetch)
+{
+	Doc *argument = doc_object();
+
+	doc_set_string(argument, "key", fetch->lookup->store_key);
+	doc_set_string(argument, "load",
+				   psprintf(INT64_FORMAT, loads_latest(fetch->asker, fetch->lookup->feed)));
+	doc_set_string(argument, "layer", fetch->asker->layer->version);
+	return argument;
+}
+
+static bool
+read_stored(Fetch *fetch)
+{
+	Doc *row = doc_at(catalog_run("SELECT items FROM metric_agent.lookups"
+								  " WHERE key = $1 ->> 'key' AND load = $1 ->> 'load'"
+								  " AND layer_version = $1 ->> 'layer'",
+								  store_argument(fetch)),
+					  0);
+
+	if (doc_is(doc_get(row, "items"), DOC_ARRAY))
+		fetch->items = doc_get(row, "items");
+	return row != NULL;
+}
+
+/* A question never waits or fails for the sake of a cache: one writer at a time, or none. */
+static void
+write_stored(const Fetch *fetch)
+{
+	Doc *argument = store_argument(fetch);
+
+	if (!catalog_is_writable() || IsolationUsesXactSnapshot() ||
+		!ConditionalLockRelationOid(store_oid(), ShareUpdateExclusiveLock))
+		return;
+	doc_set(argument, "items", fetch->items);
+	catalog_run("INSERT INTO metric_agent.lookups"
+				" VALUES ($1 ->> 'key', $1 ->> 'load', $1 ->> 'layer', $1 -> 'items')"
+				" ON CONFLICT (key) DO UPDATE SET load = excluded.load,"
+				" layer_version = excluded.layer_version, items = excluded.items",
+				argument);
+}
+
+static void
+read_warehouse(Fetch *fetch)
+{
+	Rows *rows = warehouse_fetch(fetch->asker, &fetch->lookup->statement, LOOKUP_LIMIT);
+
+	if (list_length(doc_items(rows->rows)) == LOOKUP_LIMIT)
+		return;
+	fetch->items = doc_array();
+	foreach_doc (row, rows->rows)
+	{
+		const char *text = warehouse_cell_text(doc_at(row, 0), linitial_oid(rows->types));
+
+		if (text != NULL)
+			doc_append(fetch->items, doc_string(text));
+	}
+}
+
+static void
+fetch_items(void *argument)
+{
+	Fetch *fetch = argument;
+	Lookup *lookup = fetch->lookup;
+
+	if (lookup->feed != NULL)
+		(void) loads_read(fetch->asker, list_make1(lookup->feed), LOADS_RECENT, DIALECT_PLAIN);
+	if (lookup->store_key != NULL && !lookup->is_expired && read_stored(fetch))
+		return;
+	read_warehouse(fetch);
+	if (lookup->store_key != NULL)
+		write_stored(fetch);
+}
+
+/* One dimension that is broken or closed to the role must not stop questions about the others. */
+static bool
+try_fetch(Fetch *fetch)
+{
+	ErrorData *error = attempt(fetch_items, fetch);
+	int category = error ? ERRCODE_TO_CATEGORY(error->sqlerrcode) : 0;
+
+	if (error != NULL && category != ERRCODE_SYNTAX_ERROR_OR_ACCESS_RULE_VIOLATION &&
+		category != ERRCODE_DATA_EXCEPTION)
+		ReThrowError(error);
+	return error == NULL;
+}
+
+static int
+compare_strings(const ListCell *a, const ListCell *b)
+{
+	return strcmp(lfirst(a), lfirst(b));
+}
+
+static ValueSet *
+make_result(const Doc *items, MemoryContext parent)
+{
+	static uint64 generations = 0;
+	MemoryContext caller = MemoryContextSwitchTo(
+		AllocSetContextCreate(parent, "metric_agent values", ALLOCSET_SMALL_SIZES));
+	ValueSet *result = palloc0(sizeof(ValueSet));
+
+	foreach_doc (item, items)
+		result->values = lappend(result->values, pstrdup(item->text));
+	list_sort(result->values, compare_strings);
+	result->is_complete = items != NULL;
+	result->generation = ++generations;
+	MemoryContextSwitchTo(caller);
+	return result;
+}
+
+/* The call may still be reading the old result, so that goes when the call does. */
+static void
+keep_result(Asker *asker, Lookup *lookup, const Doc *items)
+{
+	MemoryContext call_context = GetMemoryChunkContext(asker);
+	int count = list_length(doc_items(items));
+
+	if (lookup->is_per_call)
+	{
+		lookup->result = make_result(items, call_context);
+		return;
+	}
+	if (lookup->result != NULL)
+	{
+		memo_count_values(asker, -list_length(lookup->result->values));
+		MemoryContextSetParent(GetMemoryChunkContext(lookup->result), call_context);
+		lookup->result = NULL;
+	}
+	if (count > SHORT_RESULT && memo_count_values(asker, 0) + count > VALUE_BUDGET)
+		items = NULL;
+	lookup->result = make_result(items, memo_context(asker));
+	memo_count_values(asker, list_length(lookup->result->values));
+}
+
+static void
+refill(Asker *asker, Lookup *lookup)
+{
+	MemoryContext scratch =
+		AllocSetContextCreate(CurrentMemoryContext, "metric_agent look-up", ALLOCSET_DEFAULT_SIZES);
+	MemoryContext caller = MemoryContextSwitchTo(scratch);
+	Fetch fetch = {asker, lookup, NULL};
+	bool is_vouched_for = try_fetch(&fetch) && lookup->feed != NULL;
+
+	keep_result(asker, lookup, fetch.items);
+	lookup->is_expired = false;
+	lookup->call = memo_call(asker);
+	lookup->loaded_at = lookup->feed ? loads_latest(asker, lookup->feed) : DT_NOEND;
+	lookup->good_until = is_vouched_for ? DT_NOEND : GetCurrentTimestamp() + UNVOUCHED_USECS;
+	MemoryContextSwitchTo(caller);
+	MemoryContextDelete(scratch);
+}
+
+static bool
+is_current(Asker *asker, const Lookup *lookup)
+{
+	if (lookup->result == NULL || lookup->is_expired)
+		return false;
+	if (lookup->is_per_call)
+		return lookup->call == memo_call(asker);
+	return GetCurrentStatementStartTimestamp() < lookup->good_until &&
+		   (lookup->feed == NULL || lookup->loaded_at == loads_latest(asker, lookup->feed));
+}
+
+const ValueSet *
+lookup_values(Asker *asker, Lookup *lookup)
+{
+	if (!is_current(asker, lookup))
+		refill(asker, lookup);
+	return lookup->result;
+}
+
+void
+lookup_expire(Lookup *lookup)
+{
+	lookup->is_expired = true;
+}
+
+void
+lookup_discard_all(void)
+{
+	LockRelationOid(store_oid(), ShareUpdateExclusiveLock);
+	catalog_run("DELETE FROM metric_agent.lookups", NULL);
+	CacheInvalidateRelcacheByRelid(store_oid());
+	CommandCounterIncrement();
+	memo_forget();
+}
