@@ -176,8 +176,8 @@ CREATE TABLE metric_agent.saved_queries (
 COMMENT ON TABLE metric_agent.saved_queries IS 'named requests';
 
 CREATE TABLE metric_agent.policies (
-    position integer NOT NULL,
-    role text PRIMARY KEY,
+    position integer PRIMARY KEY,
+    role text NOT NULL,
     rows jsonb,
     deny text[],
     mask text[],

@@ -297,7 +297,16 @@ extern List *layer_section(const Layer *layer, const char *key);
 extern const char *layer_zone(const Layer *layer); /* the first */
 extern char *table_name_sql(TableName table);	   /* quoted and qualified */
 
+/* For lists of any struct whose first field is its name. Finding needs them in order of name. */
+extern void *named_find(const List *sorted, const char *name);
+extern List *named_names(const List *named);
+
+extern const char *aggregation_name(Aggregation aggregation);
+extern bool aggregation_from_name(const char *name, Aggregation *aggregation);
+extern const char *time_window_text(TimeWindow window); /* "7 days" */
+
 extern const char *metric_kind_name(MetricKind kind);
+extern bool metric_kind_from_name(const char *name, MetricKind *kind);
 extern const char *metric_definition(const Metric *metric); /* its description, or one built */
 
 /* The simple metrics whose rows a request groups and filters: a conversion's base only. */

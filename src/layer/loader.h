@@ -17,10 +17,15 @@ typedef struct Loader
 	bool force;
 
 	List *documents;
-	int values_read; /* aliases count each time that they are used */
+	int values_read; /* in both, an alias counts as all that it stands for */
+	int64 bytes_read;
 
-	Doc *rows;		/* by catalog table, an array of rows; each keeps its file and line */
-	List *measures; /* rows of the simple metrics that they stand for */
+	List *dbt_aliases; /* the entries of dbt's models that name their own table */
+	List *dbt_sources; /* DbtSource */
+	List *measures;	   /* NamedMeasure, in order of name */
+
+	Doc *rows;	   /* by catalog table, an array of rows; each keeps its file and line */
+	List *dropped; /* names of things too faulty to have a row, so not to be reported as unknown */
 	List *problems;
 	List *notes; /* strings: what loads, but not as it was written */
 } Loader;
@@ -33,6 +38,15 @@ extern void loader_problem(Loader *loader, const Doc *where, const char *format,
 extern void loader_unknown(Loader *loader, const Doc *where, const char *thing, const char *name,
 						   const List *known);
 
+/* Notes that a thing is defined a second time. */
+extern void loader_repeated(Loader *loader, const Doc *where, const Doc *first, const char *thing,
+							const char *name);
+
+/* Gives up on a faulty entry, so that what refers to it by name is not reported as well. */
+extern void loader_drop(Loader *loader, const Doc *entry);
+
+extern void loader_note(Loader *loader, const Doc *where, const char *text);
+
 /* Raises ERRCODE_METRIC_INVALID_LAYER if there are problems, listing them. */
 extern void loader_raise_problems(Loader *loader);
 
@@ -42,6 +56,12 @@ extern void loader_raise_problems(Loader *loader);
  * feed".
  */
 extern bool read_keys(Loader *loader, const Doc *object, const char *what, const char *keys);
+
+/* For mappings that may hold other tools' keys too: reports only what looks like a misspelling. */
+extern void read_near_keys(Loader *loader, const Doc *object, const char *keys);
+
+/* Whether the key is there, with more than a null, blank text or an empty list. */
+extern bool read_has(const Doc *object, const char *key);
 
 /* Each gives NULL, NIL or the default for a key that is missing, null or of the wrong kind. */
 extern const char *read_text(Loader *loader, const Doc *object, const char *key);
@@ -57,5 +77,8 @@ extern const char *read_choice(Loader *loader, const Doc *object, const char *ke
 
 /* "schema.table", quoted as in SQL, or ref('table'); the load's schema options apply. */
 extern bool read_table(Loader *loader, const Doc *object, const char *key, TableName *table);
+
+/* A row's column if that knows its line, or else the row. */
+extern const Doc *loader_place(const Doc *row, const char *column);
 
 #endif

@@ -1,0 +1,137 @@
+/*
+ * files.c
+ *		Reading a layer from a file or a folder tree on the server, in order of name.
+ */
+#include "postgres.h"
+
+#include <sys/stat.h>
+
+#include "common/string.h"
+#include "lib/stringinfo.h"
+#include "mb/pg_wchar.h"
+#include "miscadmin.h"
+#include "storage/fd.h"
+
+#include "common/strings.h"
+#include "layer/stages.h"
+
+#define MAX_FOLDER_DEPTH 32
+#define MANIFEST_NAME "semantic_manifest.json"
+
+typedef struct Walk
+{
+	Loader *loader;
+	const char *root;
+	List *files; /* relative to the root */
+	int64 bytes;
+} Walk;
+
+/* dbt's settings, its installed packages and compiled copies, and Python's and npm's libraries. */
+static bool
+is_passed_over(const char *name)
+{
+	static const char *const names[] = {"dbt_packages",	   "dbt_modules",  "dbt_internal_packages",
+										"target",		   "node_modules", "site-packages",
+										"dbt_project.yml", "profiles.yml"};
+
+	return name[0] == '.' || string_index(name, names, lengthof(names)) >= 0;
+}
+
+static bool
+is_layer_file(const char *name)
+{
+	const char *lower = string_lower(name);
+
+	return pg_str_endswith(lower, ".yml") || pg_str_endswith(lower, ".yaml") ||
+		   strcmp(name, MANIFEST_NAME) == 0;
+}
+
+static List *
+folder_entries(const char *path)
+{
+	DIR *folder = AllocateDir(path);
+	const struct dirent *entry;
+	List *names = NIL;
+
+	while ((entry = ReadDir(folder, path)) != NULL)
+	{
+		if (!is_passed_over(entry->d_name))
+			names = lappend(names, pstrdup(entry->d_name));
+	}
+	FreeDir(folder);
+	return strings_sorted(names);
+}
+
+/* Links to files are followed, but not links to folders, which could loop. */
+static void
+find_files(Walk *walk, const char *prefix, int depth)
+{
+	if (depth > MAX_FOLDER_DEPTH)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("\"%s\" has folders more than %d deep", walk->root, MAX_FOLDER_DEPTH),
+				errhint("Name the folder that holds the layer's files."));
+	foreach_ptr (const char, name, folder_entries(psprintf("%s/%s", walk->root, prefix)))
+	{
+		struct stat status;
+
+		CHECK_FOR_INTERRUPTS();
+		if (lstat(psprintf("%s/%s%s", walk->root, prefix, name), &status) == 0 &&
+			S_ISDIR(status.st_mode))
+			find_files(walk, psprintf("%s%s/", prefix, name), depth + 1);
+		else if (is_layer_file(name))
+			walk->files = lappend(walk->files, psprintf("%s%s", prefix, name));
+	}
+}
+
+static struct stat
+file_status(const char *path)
+{
+	struct stat status;
+
+	if (stat(path, &status) != 0)
+		ereport(ERROR, errcode_for_file_access(), errmsg("could not find \"%s\": %m", path),
+				errhint("The path is the server's. metric_load() takes text from the client."));
+	return status;
+}
+
+static void
+read_file(Walk *walk, const char *path, const char *name)
+{
+	struct stat status = file_status(path);
+	FILE *file;
+	char *text;
+	size_t length;
+
+	if (!S_ISREG(status.st_mode))
+		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+				errmsg("\"%s\" is not a plain file", path));
+	walk->bytes += status.st_size;
+	loader_limit_size(walk->bytes);
+	text = palloc0(status.st_size + 1);
+	file = AllocateFile(path, PG_BINARY_R);
+	length = file ? fread(text, 1, status.st_size, file) : 0;
+	if (file == NULL || ferror(file))
+		ereport(ERROR, errcode_for_file_access(), errmsg("could not read \"%s\": %m", path));
+	FreeFile(file);
+	if (pg_verify_mbstr(PG_UTF8, text, (int) length, true))
+		yaml_read(walk->loader, text, name);
+	else
+		loader_problem(walk->loader, &(Doc){.file = name},
+					   "This is not UTF-8 text. Save it as UTF-8.");
+	pfree(text);
+}
+
+void
+files_read(Loader *loader, const char *path)
+{
+	Walk walk = {.loader = loader, .root = path};
+
+	if (!S_ISDIR(file_status(path).st_mode))
+	{
+		read_file(&walk, path, path);
+		return;
+	}
+	find_files(&walk, "", 0);
+	foreach_ptr (const char, name, walk.files)
+		read_file(&walk, psprintf("%s/%s", path, name), name);
+}
