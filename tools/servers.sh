@@ -133,3 +133,17 @@ server_psql() {
 server_url() {
 	echo "postgresql://postgres:$(<"$STATE/password")@127.0.0.1:$(<"$STATE/$1/port")/$2"
 }
+
+# shop_create SCALE: the demo shop's servers, "warehouse" and "front", as yet without the extension.
+shop_create() {
+	server_create warehouse
+	server_psql warehouse postgres -c 'CREATE DATABASE warehouse'
+	server_psql warehouse warehouse -v scale="$1" -f semantic/shop/warehouse.sql -f - <<-'END'
+		\getenv password PGPASSWORD
+		CREATE ROLE shop_front LOGIN PASSWORD :'password' IN ROLE pg_read_all_data;
+	END
+	server_create front
+	server_psql front postgres -c 'CREATE DATABASE shop'
+	server_psql front shop -v host=127.0.0.1 -v port="$(<"$STATE/warehouse/port")" \
+		-v dbname=warehouse -v user=shop_front -c '\getenv password PGPASSWORD' -f semantic/shop/front.sql
+}

@@ -11,6 +11,7 @@
 #include "access/owners.h"
 #include "common/catalog.h"
 #include "common/identity.h"
+#include "common/version.h"
 
 /*
  * Owners are stored by name. The privilege that metric_add_owner grants belongs to the role
@@ -37,6 +38,7 @@ access_is_owner(void)
 void
 access_require_owner(void)
 {
+	version_require_match();
 	if (!access_is_owner())
 		ereport(ERROR,
 				(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE), errmsg("must be an owner of the layer"),

@@ -12,6 +12,7 @@
 #include "utils/memutils.h"
 
 #include "common/errors.h"
+#include "common/version.h"
 #include "layer/stages.h"
 
 static Layer *cached = NULL;
@@ -53,6 +54,7 @@ layer_if_loaded(void)
 	AcceptInvalidationMessages();
 	if (changes_read == changes_seen)
 		return cached;
+	version_require_match();
 	table = store_table_oid("layer");
 	if (cached != NULL)
 		MemoryContextSetParent(cached->context, TopTransactionContext);
