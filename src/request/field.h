@@ -19,6 +19,9 @@ extern Field *field_of_time(Grain grain);
 /* The grain of metric_time when none is named. */
 extern Grain field_default_grain(const List *metrics);
 
+/* The dimension that a measure is counted on behaves exactly as metric_time does. */
+extern bool field_is_time_of(const Field *field, Layer *layer, const Measure *measure);
+
 /* A row filter's Filters. Its values are the owner's, so they are not looked up. */
 extern List *filters_of_policy(Asker *asker, Model *model, const Doc *filters);
 

@@ -1,0 +1,94 @@
+/*
+ * where.c
+ *		"where": SQL that an asker wrote. The guard reads it, and every name in it is checked here
+ *		as a group-by's would be.
+ */
+#include "postgres.h"
+
+#include "common/strings.h"
+#include "request/validator.h"
+
+/* The conjuncts. They are needed early, since their names can decide which model is listed. */
+List *
+parse_where(Validator *v)
+{
+	List *conjuncts = NIL;
+
+	foreach_ptr (const char, text, read_names(v, "where"))
+	{
+		const char *problem = NULL;
+		Expression *expression = expression_parse(text, SOURCE_REQUEST, &problem);
+
+		if (expression == NULL)
+			report(v, PROBLEM_BAD_WHERE, text, problem, NIL);
+		else
+			conjuncts = list_concat(conjuncts, expression_conjuncts(expression));
+	}
+	return conjuncts;
+}
+
+static void
+read_bare_name(Validator *v, const char *name)
+{
+	Metric *metric = layer_metric(v->layer, name);
+	List *names = NIL;
+
+	if (field_find(v->frame->group_by, name) != NULL)
+		return;
+	if (metric != NULL && !metric->is_private && access_sees_metric(v->asker, metric))
+	{
+		report(v, PROBLEM_METRIC_IN_WHERE, name, NULL, NIL);
+		return;
+	}
+	foreach_ptr (Field, field, v->frame->group_by)
+		names = strings_append(names, field->name);
+	report(v, PROBLEM_NAME_IN_WHERE, name, NULL, names);
+}
+
+static bool
+reaches_entity(Validator *v, Model *model, const char *name)
+{
+	Route *route = graph_group_route(v->layer, model, name);
+
+	if (route == NULL || route->entity == NULL)
+		return false;
+	if (!access_sees_route(v->asker, route))
+		forbid(v, name);
+	reads_add_route(&v->frame->reads, route);
+	return true;
+}
+
+static void
+read_metric_filter(Validator *v, const Reference *reference)
+{
+	Metric *metric = read_metric(v, reference->name);
+	bool is_valid;
+
+	if (metric == NULL)
+		return;
+	is_valid = !metric_needs_time(metric);
+	foreach_ptr (Metric, leaf, metric_leaves(metric))
+		is_valid &= reaches_entity(v, leaf->measure.model, reference->group_by);
+	foreach_ptr (Model, model, v->models)
+		is_valid &= reaches_entity(v, model, llast(string_split(reference->group_by, "__")));
+	if (!is_valid || (v->models == NIL && v->problems == NIL))
+		report(v, PROBLEM_BAD_METRIC_FILTER, reference->name, reference->group_by, NIL);
+}
+
+void
+read_where(Validator *v, const List *expressions)
+{
+	foreach_ptr (Expression, expression, expressions)
+	{
+		foreach_ptr (Reference, reference, expression->references)
+		{
+			if (reference->kind == REFERENCE_COLUMN)
+				read_bare_name(v, reference->name);
+			else if (reference->kind == REFERENCE_METRIC)
+				read_metric_filter(v, reference);
+			else
+				(void) read_field(v, reference->name, false);
+		}
+	}
+	v->frame->where = list_copy(expressions);
+}
