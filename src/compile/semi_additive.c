@@ -9,6 +9,7 @@
 
 #include "common/strings.h"
 #include "compile/scan_internal.h"
+#include "request/field.h"
 
 static const char *
 snapshot_time(Scan *scan, const Measure *measure)

@@ -144,7 +144,7 @@ one_year(Validator *v)
 }
 
 void
-read_comparison(Validator *v)
+request_comparison(Validator *v)
 {
 	static const char *const names[] = {
 		[COMPARE_PREVIOUS_PERIOD] = "previous_period",
@@ -159,7 +159,7 @@ read_comparison(Validator *v)
 	};
 	Frame *frame = v->frame;
 
-	frame->comparison = (Comparison) read_choice(v, "compare", names, lengthof(names));
+	frame->comparison = (Comparison) request_choice(v, "compare", names, lengthof(names));
 	if (frame->comparison == COMPARE_NONE || frame->period == NIL)
 		return;
 	if (frame->comparison == COMPARE_PREVIOUS_PERIOD)
@@ -170,6 +170,6 @@ read_comparison(Validator *v)
 
 	/* A period that failed to be read has been reported already. */
 	if (frame->comparison_shift.count == 0 && v->problems == NIL)
-		report(v, PROBLEM_NOTHING_TO_COMPARE, names[frame->comparison], needs[frame->comparison],
-			   NIL);
+		problem_report(v, PROBLEM_NOTHING_TO_COMPARE, names[frame->comparison],
+					   needs[frame->comparison], NIL);
 }

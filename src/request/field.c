@@ -233,10 +233,10 @@ report_missing(Validator *v, const Field *field, const Model *model)
 		usable = list_concat(grain_names(v, METRIC_TIME, GRAIN_DAY),
 							 list_make1(METRIC_TIME "__day_of_week"));
 	if (model != NULL && metrics_split_by(v, field->path) != NIL)
-		report_unknown(v, PROBLEM_UNREACHABLE, field->name, users_of(v, model), usable);
+		problem_report_unknown(v, PROBLEM_UNREACHABLE, field->name, users_of(v, model), usable);
 	else
-		report_unknown(v, PROBLEM_UNKNOWN_DIMENSION, field->name,
-					   model ? psprintf(" for %s", users_of(v, model)) : NULL, usable);
+		problem_report_unknown(v, PROBLEM_UNKNOWN_DIMENSION, field->name,
+							   model ? psprintf(" for %s", users_of(v, model)) : NULL, usable);
 }
 
 static void
@@ -255,7 +255,7 @@ report_ambiguous(Validator *v, const Field *field, const List *routes)
 		if (strcmp(route->name, field->path) != 0)
 			names = strings_append_unique(names, route->name);
 	}
-	report(v, PROBLEM_AMBIGUOUS_PATH, field->name, strings_prose(ways, "or"), names);
+	problem_report(v, PROBLEM_AMBIGUOUS_PATH, field->name, strings_prose(ways, "or"), names);
 }
 
 static Route *
@@ -267,15 +267,15 @@ resolve_from(Validator *v, const Field *field, Model *model, bool may_fan_out)
 	{
 		if (!sees(v, route))
 		{
-			forbid(v, field->name);
+			request_forbid(v, field->name);
 			return NULL;
 		}
 	}
 	if (routes == NIL)
 		report_missing(v, field, model);
 	else if (((Route *) linitial(routes))->fans_out && !may_fan_out)
-		report(v, PROBLEM_FAN_OUT, field->name, users_of(v, model),
-			   metrics_split_by(v, field->path));
+		problem_report(v, PROBLEM_FAN_OUT, field->name, users_of(v, model),
+					   metrics_split_by(v, field->path));
 	else if (list_length(routes) > 1)
 		report_ambiguous(v, field, routes);
 	else
@@ -291,8 +291,8 @@ settle_grain(Validator *v, Field *field, Grain finest, Grain otherwise)
 		give_grain(field, otherwise);
 	if (field->grain >= finest)
 		return true;
-	report(v, PROBLEM_GRAIN_TOO_FINE, field->name, grain_name(finest),
-		   grain_names(v, field->path, finest));
+	problem_report(v, PROBLEM_GRAIN_TOO_FINE, field->name, grain_name(finest),
+				   grain_names(v, field->path, finest));
 	return false;
 }
 
@@ -305,7 +305,7 @@ read_metric_time(Validator *v, Field *field)
 	{
 		if (leaf->measure.time == NULL)
 		{
-			report(v, PROBLEM_NO_TIME, field->name, users_of(v, leaf->measure.model), NIL);
+			problem_report(v, PROBLEM_NO_TIME, field->name, users_of(v, leaf->measure.model), NIL);
 			return false;
 		}
 		finest = Max(finest, leaf->measure.time->grain);
@@ -349,9 +349,10 @@ read_routes(Validator *v, Field *field, bool may_fan_out)
 	if (times == list_length(v->models))
 		return settle_grain(v, field, finest, finest);
 	if (times > 0)
-		report(v, PROBLEM_MIXED_TYPES, field->name, NULL, NIL);
+		problem_report(v, PROBLEM_MIXED_TYPES, field->name, NULL, NIL);
 	else if (field->grain != GRAIN_NONE)
-		report(v, PROBLEM_NOT_A_TIME, field->name, field->path, strings_append(NIL, field->path));
+		problem_report(v, PROBLEM_NOT_A_TIME, field->name, field->path,
+					   strings_append(NIL, field->path));
 	return times == 0 && field->grain == GRAIN_NONE;
 }
 
@@ -391,7 +392,7 @@ best_model_for(const Validator *v, const List *names)
 }
 
 void
-choose_listed_model(Validator *v, const List *names)
+request_choose_source(Validator *v, const List *names)
 {
 	List *known = NIL;
 
@@ -406,7 +407,7 @@ choose_listed_model(Validator *v, const List *names)
 	if (v->frame->source != NULL)
 		v->models = list_make1(v->frame->source);
 	else
-		report(v, PROBLEM_NO_COMMON_MODEL, strings_prose(known, "and"), NULL, NIL);
+		problem_report(v, PROBLEM_NO_COMMON_MODEL, strings_prose(known, "and"), NULL, NIL);
 }
 
 /* With the metrics at fault, a name is still checked, from whichever model has it. */
@@ -444,7 +445,7 @@ labels_unless_sorted(const List *periods)
 
 /* NULL, having said why, unless the name can be used. */
 Field *
-read_field(Validator *v, const char *name, bool may_fan_out)
+request_field(Validator *v, const char *name, bool may_fan_out)
 {
 	Field *field = field_parse(v->layer, name);
 	bool is_valid;

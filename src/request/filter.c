@@ -62,10 +62,10 @@ can_be_compared(Validator *v, const Subject *subject, const Doc *value)
 	if (value->text != NULL &&
 		(value->kind == DOC_NUMBER ? is_number : attempt(run_input_function, &input) == NULL))
 		return true;
-	report(v, PROBLEM_BAD_BOUND, value->text ? value->text : doc_to_text(value),
-		   psprintf("%s, which is %s", subject->name,
-					is_number ? "a number" : format_type_be(input.type)),
-		   NIL);
+	problem_report(v, PROBLEM_BAD_BOUND, value->text ? value->text : doc_to_text(value),
+				   psprintf("%s, which is %s", subject->name,
+							is_number ? "a number" : format_type_be(input.type)),
+				   NIL);
 	return false;
 }
 
@@ -79,7 +79,7 @@ weekday_values(Validator *v, const Subject *subject, const char *text)
 		return strings_append(NIL, weekday_name(day));
 	for (day = MONDAY; day <= SUNDAY; day++)
 		names = strings_append(names, weekday_name(day));
-	report(v, PROBLEM_UNKNOWN_VALUE, text, subject->name, names);
+	problem_report(v, PROBLEM_UNKNOWN_VALUE, text, subject->name, names);
 	return NIL;
 }
 
@@ -95,8 +95,8 @@ date_part_values(Validator *v, const Subject *subject, const Doc *value)
 		return weekday_values(v, subject, value->text);
 	if (doc_to_int(value, &number) && number >= 1 && number <= highest[part])
 		return list_make1(psprintf("%d", number));
-	report(v, PROBLEM_UNKNOWN_VALUE, value->text, subject->name,
-		   list_make1(psprintf("1 to %d", highest[part])));
+	problem_report(v, PROBLEM_UNKNOWN_VALUE, value->text, subject->name,
+				   list_make1(psprintf("1 to %d", highest[part])));
 	return NIL;
 }
 
@@ -119,12 +119,12 @@ stored_values(Validator *v, const Subject *subject, const char *text)
 			continue;
 		status = values_find(v->asker, route, text, &matches);
 		if (status == VALUE_FORBIDDEN)
-			forbid(v, text);
+			request_forbid(v, text);
 		if (status != VALUE_MISSING)
 			return status == VALUE_FOUND ? matches : NIL;
 	}
-	report_unknown(v, PROBLEM_UNKNOWN_VALUE, text, subject->name,
-				   first->dimension ? values_of(v->asker, first->dimension)->values : NIL);
+	problem_report_unknown(v, PROBLEM_UNKNOWN_VALUE, text, subject->name,
+						   first->dimension ? values_of(v->asker, first->dimension)->values : NIL);
 	return NIL;
 }
 
@@ -148,11 +148,12 @@ read_values(Validator *v, const Subject *subject, const Doc *list, bool *has_nul
 
 	if (!v->is_policy && list_length(doc_items(list)) > MAX_REQUEST_VALUES)
 	{
-		report(v, PROBLEM_TOO_LONG, subject->name, CppAsString2(MAX_REQUEST_VALUES) " values", NIL);
+		problem_report(v, PROBLEM_TOO_LONG, subject->name,
+					   CppAsString2(MAX_REQUEST_VALUES) " values", NIL);
 		return NIL;
 	}
 	if (!v->is_policy && doc_as_list(list) == NIL)
-		report(v, PROBLEM_WRONG_TYPE, subject->name, "given at least one value", NIL);
+		problem_report(v, PROBLEM_WRONG_TYPE, subject->name, "given at least one value", NIL);
 	foreach_ptr (Doc, value, doc_as_list(list))
 	{
 		List *canonical = value->text ? canonical_values(v, subject, value) : NIL;
@@ -160,7 +161,8 @@ read_values(Validator *v, const Subject *subject, const Doc *list, bool *has_nul
 		if (value->kind == DOC_NULL)
 			*has_null = true;
 		else if (value->text == NULL)
-			report(v, PROBLEM_WRONG_TYPE, subject->name, "given a value or a list of values", NIL);
+			problem_report(v, PROBLEM_WRONG_TYPE, subject->name,
+						   "given a value or a list of values", NIL);
 		else if (!v->is_policy && value->kind == DOC_STRING && list_length(canonical) == 1)
 			value->text = linitial(canonical);
 		values = list_concat(values, canonical);
@@ -175,8 +177,8 @@ read_bound(Validator *v, const Subject *subject, const Doc *operand, Test *test)
 	const char **bound = is_lower ? &test->lower : &test->upper;
 
 	if (*bound != NULL)
-		report(v, PROBLEM_WRONG_TYPE, subject->name, "given one lower and one upper bound at most",
-			   NIL);
+		problem_report(v, PROBLEM_WRONG_TYPE, subject->name,
+					   "given one lower and one upper bound at most", NIL);
 	else if (can_be_compared(v, subject, operand))
 		*bound = operand->text;
 	*(is_lower ? &test->lower_inclusive : &test->upper_inclusive) = operand->key[2] == 'e';
@@ -196,11 +198,11 @@ read_test(Validator *v, const Subject *subject, const Doc *written, Test *test)
 	if (subject->field != NULL && subject->field->part == PART_DAY_OF_WEEK)
 		operators = list_truncate(operators, 1);
 	if (written->items == NIL)
-		report(v, PROBLEM_WRONG_TYPE, subject->name, "given an operator", operators);
+		problem_report(v, PROBLEM_WRONG_TYPE, subject->name, "given an operator", operators);
 	foreach_doc (operand, written)
 	{
 		if (!strings_contain(operators, operand->key))
-			report(v, PROBLEM_BAD_OPERATOR, operand->key, subject->name, operators);
+			problem_report(v, PROBLEM_BAD_OPERATOR, operand->key, subject->name, operators);
 		else if (strcmp(operand->key, "not") == 0)
 			test->excluded = read_values(v, subject, operand, &test->excludes_null);
 		else
@@ -224,12 +226,12 @@ read_filter(Validator *v, const Doc *written)
 
 	filter->any = any != NULL;
 	filter->none = none != NULL;
-	filter->field = read_field(v, written->key, filter->any);
+	filter->field = request_field(v, written->key, filter->any);
 	if (filter->field == NULL)
 		return NULL;
 	if (filter->field->grain != GRAIN_NONE &&
 		(filter->field->part == PART_NONE || filter->field->part == PART_YEAR))
-		return read_time_filter(v, filter, test) ? filter : NULL;
+		return request_time_filter(v, filter, test) ? filter : NULL;
 	read_test(v, &(Subject){written->key, filter->field}, test, &filter->test);
 	return filter;
 }
@@ -247,16 +249,16 @@ narrow_period(Validator *v, const Filter *filter)
 }
 
 void
-read_filters(Validator *v)
+request_filters(Validator *v)
 {
-	foreach_doc (written, read_object(v, "filters"))
+	foreach_doc (written, request_object(v, "filters"))
 	{
 		Metric *metric = layer_metric(v->layer, written->key);
 		Filter *filter = NULL;
 
 		if (list_member_ptr(v->frame->metrics, metric) && v->models != NIL &&
 			graph_resolve(v->layer, linitial(v->models), written->key) == NIL)
-			report(v, PROBLEM_METRIC_IN_FILTERS, written->key, NULL, NIL);
+			problem_report(v, PROBLEM_METRIC_IN_FILTERS, written->key, NULL, NIL);
 		else
 			filter = read_filter(v, written);
 		if (filter == NULL)
@@ -270,17 +272,17 @@ read_filters(Validator *v)
 }
 
 void
-read_having(Validator *v)
+request_having(Validator *v)
 {
-	foreach_doc (written, read_object(v, "having"))
+	foreach_doc (written, request_object(v, "having"))
 	{
 		Having *having = palloc0(sizeof(Having));
 		List *names = doc_strings(doc_get(v->frame->request, "metrics"));
 
 		if (!strings_contain(names, written->key))
 		{
-			report(v, PROBLEM_WRONG_TYPE, written->key,
-				   "one of the request's metrics to be in \"having\"", names);
+			problem_report(v, PROBLEM_WRONG_TYPE, written->key,
+						   "one of the request's metrics to be in \"having\"", names);
 			continue;
 		}
 		having->metric = layer_metric(v->layer, written->key);

@@ -52,14 +52,14 @@ saved_request(Validator *v, const Doc *name)
 		if (sees_saved_query(v, other))
 			names = strings_append(names, other->naming.name);
 	}
-	report_unknown(v, PROBLEM_UNKNOWN_SAVED_QUERY, name->text ? name->text : doc_to_text(name),
-				   NULL, names);
+	problem_report_unknown(v, PROBLEM_UNKNOWN_SAVED_QUERY,
+						   name->text ? name->text : doc_to_text(name), NULL, names);
 	return doc_object();
 }
 
 /* A copy to work on. Its keys replace a saved query's, except that conditions add up. */
 Doc *
-read_keys(Validator *v, const Doc *request)
+request_keys(Validator *v, const Doc *request)
 {
 	const Doc *saved = doc_get(request, "saved_query");
 	Doc *copy = doc_is_null(saved) ? doc_object() : saved_request(v, saved);
@@ -70,8 +70,8 @@ read_keys(Validator *v, const Doc *request)
 
 		if (string_index(member->key, request_keys, lengthof(request_keys)) < 0)
 		{
-			report_unknown(v, PROBLEM_UNKNOWN_KEY, member->key, NULL,
-						   names_in(request_keys, lengthof(request_keys)));
+			problem_report_unknown(v, PROBLEM_UNKNOWN_KEY, member->key, NULL,
+								   names_in(request_keys, lengthof(request_keys)));
 			continue;
 		}
 		if (value != NULL && strcmp(member->key, "where") == 0 && doc_get(copy, "where") != NULL)
@@ -89,20 +89,20 @@ read_keys(Validator *v, const Doc *request)
 
 /* A string or a list of them. */
 List *
-read_names(Validator *v, const char *key)
+request_names(Validator *v, const char *key)
 {
 	Doc *value = doc_get(v->frame->request, key);
 
 	if (list_length(doc_items(value)) > MAX_REQUEST_NAMES)
 	{
-		report(v, PROBLEM_TOO_LONG, key, CppAsString2(MAX_REQUEST_NAMES) " entries", NIL);
+		problem_report(v, PROBLEM_TOO_LONG, key, CppAsString2(MAX_REQUEST_NAMES) " entries", NIL);
 		return NIL;
 	}
 	foreach_ptr (Doc, item, doc_as_list(value))
 	{
 		if (item->kind != DOC_STRING)
 		{
-			report(v, PROBLEM_WRONG_TYPE, key, "a list of strings", NIL);
+			problem_report(v, PROBLEM_WRONG_TYPE, key, "a list of strings", NIL);
 			return NIL;
 		}
 	}
@@ -110,44 +110,44 @@ read_names(Validator *v, const char *key)
 }
 
 Doc *
-read_object(Validator *v, const char *key)
+request_object(Validator *v, const char *key)
 {
 	Doc *value = doc_get(v->frame->request, key);
 
 	if (value != NULL && value->kind != DOC_OBJECT)
-		report(v, PROBLEM_WRONG_TYPE, key, "an object of names and tests", NIL);
+		problem_report(v, PROBLEM_WRONG_TYPE, key, "an object of names and tests", NIL);
 	else if (list_length(doc_items(value)) > MAX_REQUEST_NAMES)
-		report(v, PROBLEM_TOO_LONG, key, CppAsString2(MAX_REQUEST_NAMES) " entries", NIL);
+		problem_report(v, PROBLEM_TOO_LONG, key, CppAsString2(MAX_REQUEST_NAMES) " entries", NIL);
 	else
 		return value;
 	return NULL;
 }
 
 bool
-read_flag(Validator *v, const char *key, bool otherwise)
+request_flag(Validator *v, const char *key, bool otherwise)
 {
 	Doc *value = doc_get(v->frame->request, key);
 
 	if (value != NULL && value->kind != DOC_BOOL)
-		report(v, PROBLEM_WRONG_TYPE, key, "true or false", list_make2("true", "false"));
+		problem_report(v, PROBLEM_WRONG_TYPE, key, "true or false", list_make2("true", "false"));
 	return doc_is(value, DOC_BOOL) ? doc_is_true(value) : otherwise;
 }
 
 /* The position of the key's value among the choices, of which the first is the default. */
 int
-read_choice(Validator *v, const char *key, const char *const *choices, int count)
+request_choice(Validator *v, const char *key, const char *const *choices, int count)
 {
 	Doc *value = doc_get(v->frame->request, key);
 	int choice = value ? string_index(value->text, choices, count) : 0;
 
 	if (choice < 0)
-		report(v, PROBLEM_BAD_CHOICE, key, doc_to_text(value), names_in(choices, count));
+		problem_report(v, PROBLEM_BAD_CHOICE, key, doc_to_text(value), names_in(choices, count));
 	return Max(choice, 0);
 }
 
 /* NULL, having said why, unless the asker can ask for it. */
 Metric *
-read_metric(Validator *v, const char *name)
+request_metric(Validator *v, const char *name)
 {
 	Metric *metric = layer_metric(v->layer, name);
 	List *names = NIL;
@@ -156,7 +156,7 @@ read_metric(Validator *v, const char *name)
 	{
 		if (!access_sees_metric(v->asker, metric))
 		{
-			forbid(v, name);
+			request_forbid(v, name);
 			return NULL;
 		}
 		reads_add_metric(&v->frame->reads, v->layer, metric);
@@ -164,6 +164,6 @@ read_metric(Validator *v, const char *name)
 	}
 	foreach_ptr (Metric, other, access_metrics(v->asker))
 		names = strings_append(names, other->naming.name);
-	report(v, PROBLEM_UNKNOWN_METRIC, name, NULL, strings_nearest(names, name, 10));
+	problem_report(v, PROBLEM_UNKNOWN_METRIC, name, NULL, strings_nearest(names, name, 10));
 	return NULL;
 }

@@ -23,7 +23,7 @@ labelled_ranges(Validator *v, const Field *field, const char *label)
 		labels = strings_append(labels, period->label);
 	}
 	if (ranges == NIL)
-		report_unknown(v, PROBLEM_UNKNOWN_VALUE, label, field->name, labels);
+		problem_report_unknown(v, PROBLEM_UNKNOWN_VALUE, label, field->name, labels);
 	return ranges;
 }
 
@@ -37,13 +37,13 @@ fits_grain(Validator *v, const Field *field, const char *text, Timestamp start, 
 
 	if (written != field->grain &&
 		(written > GRAIN_DAY || (written == GRAIN_DAY && field->grain < GRAIN_DAY)))
-		report(v, PROBLEM_PERIOD_GRAIN, text,
-			   psprintf("a whole %s, but %s takes one %s", grain_name(written), field->name,
-						grain_name(field->grain)),
-			   fitting);
+		problem_report(v, PROBLEM_PERIOD_GRAIN, text,
+					   psprintf("a whole %s, but %s takes one %s", grain_name(written), field->name,
+								grain_name(field->grain)),
+					   fitting);
 	else if (bucket != start)
-		report(v, PROBLEM_PERIOD_START, text, grain_name(field->grain),
-			   lcons(calendar_time_text(bucket), fitting));
+		problem_report(v, PROBLEM_PERIOD_START, text, grain_name(field->grain),
+					   lcons(calendar_time_text(bucket), fitting));
 	else
 		return true;
 	return false;
@@ -60,8 +60,8 @@ period_ranges(Validator *v, const Field *field, const Doc *value)
 		return labelled_ranges(v, field, value->text);
 	if (value->text == NULL || !calendar_parse(value->text, &start, &written))
 	{
-		report(v, PROBLEM_BAD_PERIOD, value->text ? value->text : doc_to_text(value), field->name,
-			   NIL);
+		problem_report(v, PROBLEM_BAD_PERIOD, value->text ? value->text : doc_to_text(value),
+					   field->name, NIL);
 		return NIL;
 	}
 	if (!fits_grain(v, field, value->text, start, written))
@@ -76,8 +76,8 @@ listed_ranges(Validator *v, const Field *field, const Doc *list, bool *has_null,
 
 	if (list_length(doc_items(list)) > MAX_REQUEST_VALUES || doc_as_list(list) == NIL)
 	{
-		report(v, PROBLEM_WRONG_TYPE, field->name,
-			   "given 1 to " CppAsString2(MAX_REQUEST_VALUES) " periods", NIL);
+		problem_report(v, PROBLEM_WRONG_TYPE, field->name,
+					   "given 1 to " CppAsString2(MAX_REQUEST_VALUES) " periods", NIL);
 		*is_valid = false;
 		return NIL;
 	}
@@ -119,7 +119,7 @@ last_periods(Validator *v, const Field *field, const Doc *operand)
 	if (!doc_to_int(operand, &count) || count < 1 ||
 		count > (field->grain > GRAIN_WEEK ? 1000 : MAX_LAST_PERIODS))
 	{
-		report(v, PROBLEM_BAD_LIMIT, "last", doc_to_text(operand), NIL);
+		problem_report(v, PROBLEM_BAD_LIMIT, "last", doc_to_text(operand), NIL);
 		return NIL;
 	}
 	if (field->custom == NULL)
@@ -130,7 +130,7 @@ last_periods(Validator *v, const Field *field, const Doc *operand)
 	current = custom_period_index(v->asker, field->custom, now);
 	if (current < count)
 	{
-		report(v, PROBLEM_OUTSIDE_SPINE, field->name, NULL, NIL);
+		problem_report(v, PROBLEM_OUTSIDE_SPINE, field->name, NULL, NIL);
 		return NIL;
 	}
 	return ranges_make(custom_period_range(v->asker, field->custom, current - count).start,
@@ -150,8 +150,8 @@ operator_ranges(Validator *v, const Field *field, const Doc *operand)
 		return last_periods(v, field, operand);
 	if (!strings_contain(bounds, operand->key))
 	{
-		report(v, PROBLEM_BAD_OPERATOR, operand->key, field->name,
-			   list_concat(bounds, list_make2("not", "last")));
+		problem_report(v, PROBLEM_BAD_OPERATOR, operand->key, field->name,
+					   list_concat(bounds, list_make2("not", "last")));
 		return NIL;
 	}
 	period = period_ranges(v, field, operand);
@@ -165,7 +165,7 @@ operator_ranges(Validator *v, const Field *field, const Doc *operand)
 }
 
 bool
-read_time_filter(Validator *v, Filter *filter, const Doc *test)
+request_time_filter(Validator *v, Filter *filter, const Doc *test)
 {
 	bool is_valid = true;
 
@@ -223,11 +223,12 @@ read_time_bound(Validator *v, const char *key, bool is_end)
 	Timestamp time;
 	Grain written;
 
-	if (value == NULL || read_field(v, METRIC_TIME, false) == NULL)
+	if (value == NULL || request_field(v, METRIC_TIME, false) == NULL)
 		return is_end ? DT_NOEND : DT_NOBEGIN;
 	if (value->text == NULL || !calendar_parse(value->text, &time, &written))
 	{
-		report(v, PROBLEM_BAD_PERIOD, value->text ? value->text : doc_to_text(value), key, NIL);
+		problem_report(v, PROBLEM_BAD_PERIOD, value->text ? value->text : doc_to_text(value), key,
+					   NIL);
 		return is_end ? DT_NOEND : DT_NOBEGIN;
 	}
 	v->period_grain = Max(grain, Min(written, GRAIN_MONTH));
@@ -239,14 +240,14 @@ read_time_bound(Validator *v, const char *key, bool is_end)
 }
 
 void
-read_time_bounds(Validator *v)
+request_time_bounds(Validator *v)
 {
 	Timestamp start = read_time_bound(v, "start_time", false);
 	Timestamp end = read_time_bound(v, "end_time", true);
 
 	v->frame->period = ranges_intersect(v->frame->period, ranges_make(start, end));
 	if (v->frame->period == NIL)
-		report(v, PROBLEM_EMPTY_PERIOD, METRIC_TIME, NULL, NIL);
+		problem_report(v, PROBLEM_EMPTY_PERIOD, METRIC_TIME, NULL, NIL);
 }
 
 /* Off the spine, nothing can be moved: the bound is then kept clear of all that can. */

@@ -117,7 +117,8 @@ clipped(const char *text)
 }
 
 void
-report(Validator *v, ProblemKind kind, const char *subject, const char *detail, const List *allowed)
+problem_report(Validator *v, ProblemKind kind, const char *subject, const char *detail,
+			   const List *allowed)
 {
 	Problem *problem = palloc(sizeof(Problem));
 
@@ -136,15 +137,16 @@ report(Validator *v, ProblemKind kind, const char *subject, const char *detail, 
 
 /* Offers what exists, the nearest first. */
 void
-report_unknown(Validator *v, ProblemKind kind, const char *subject, const char *detail,
-			   const List *candidates)
+problem_report_unknown(Validator *v, ProblemKind kind, const char *subject, const char *detail,
+					   const List *candidates)
 {
 	if (list_length(v->problems) < MAX_PROBLEMS)
-		report(v, kind, subject, detail, strings_nearest(candidates, subject, MAX_ALLOWED_SHOWN));
+		problem_report(v, kind, subject, detail,
+					   strings_nearest(candidates, subject, MAX_ALLOWED_SHOWN));
 }
 
 void
-forbid(Validator *v, const char *words)
+request_forbid(Validator *v, const char *words)
 {
 	if (v->decline == NULL)
 		v->decline = access_forbid(v->asker, words);

@@ -19,7 +19,7 @@ read_share_of(Validator *v, const char *name)
 	foreach_ptr (Field, field, fields)
 		names = strings_append_unique(names, field->name);
 	if (v->frame->share_of == NULL)
-		report(v, PROBLEM_BAD_SHARE, name, NULL, names);
+		problem_report(v, PROBLEM_BAD_SHARE, name, NULL, names);
 }
 
 static void
@@ -32,7 +32,7 @@ read_share(Validator *v)
 	if (list_length(doc_items(share)) == 1 && doc_is(doc_get(share, "of"), DOC_STRING))
 		read_share_of(v, doc_get_text(share, "of"));
 	else if (share != NULL && share->kind != DOC_BOOL)
-		report(v, PROBLEM_WRONG_TYPE, "share", "true, or {\"of\": dimension}", NIL);
+		problem_report(v, PROBLEM_WRONG_TYPE, "share", "true, or {\"of\": dimension}", NIL);
 	v->frame->share = doc_is_true(share) || v->frame->share_of != NULL;
 	foreach_ptr (Metric, metric, v->frame->metrics)
 		any_additive |= metric_is_additive(metric);
@@ -44,7 +44,7 @@ read_share(Validator *v)
 			additive = strings_append(additive, metric->naming.name);
 	}
 	foreach_ptr (Metric, metric, v->frame->metrics)
-		report_unknown(v, PROBLEM_NOT_ADDITIVE, metric->naming.name, NULL, additive);
+		problem_report_unknown(v, PROBLEM_NOT_ADDITIVE, metric->naming.name, NULL, additive);
 }
 
 static void
@@ -115,7 +115,7 @@ was_reported(const Validator *v, const char *name)
 static void
 read_order(Validator *v)
 {
-	foreach_ptr (const char, item, read_names(v, "order_by"))
+	foreach_ptr (const char, item, request_names(v, "order_by"))
 	{
 		const char *name = item + (item[0] == '-');
 		Ordering *ordering = palloc(sizeof(Ordering));
@@ -128,7 +128,7 @@ read_order(Validator *v)
 		{
 			foreach_ptr (OutputColumn, column, v->frame->columns)
 				names = strings_append(names, column->name);
-			report(v, PROBLEM_BAD_ORDER, name, NULL, names);
+			problem_report(v, PROBLEM_BAD_ORDER, name, NULL, names);
 		}
 	}
 }
@@ -140,7 +140,7 @@ read_limit(Validator *v)
 
 	v->frame->limit = -1;
 	if (limit != NULL && (!doc_to_int(limit, &v->frame->limit) || v->frame->limit < 1))
-		report(v, PROBLEM_BAD_LIMIT, "limit", doc_to_text(limit), NIL);
+		problem_report(v, PROBLEM_BAD_LIMIT, "limit", doc_to_text(limit), NIL);
 }
 
 static void
@@ -150,25 +150,25 @@ read_listing_keys(Validator *v)
 	Frame *frame = v->frame;
 	bool has_metrics = doc_as_list(doc_get(frame->request, "metrics")) != NIL;
 
-	frame->min_max_only = read_flag(v, "min_max_only", false);
-	frame->apply_group_by = read_flag(v, "apply_group_by", true);
+	frame->min_max_only = request_flag(v, "min_max_only", false);
+	frame->apply_group_by = request_flag(v, "apply_group_by", true);
 	if (frame->min_max_only && (has_metrics || list_length(frame->group_by) > 1 ||
 								doc_as_list(doc_get(frame->request, "order_by")) != NIL))
-		report(v, PROBLEM_NEEDS_NO_METRICS, "min_max_only", "one group-by, no metrics and no order",
-			   NIL);
+		problem_report(v, PROBLEM_NEEDS_NO_METRICS, "min_max_only",
+					   "one group-by, no metrics and no order", NIL);
 	if (!frame->apply_group_by && has_metrics)
-		report(v, PROBLEM_NEEDS_NO_METRICS, "apply_group_by", "no metrics", NIL);
+		problem_report(v, PROBLEM_NEEDS_NO_METRICS, "apply_group_by", "no metrics", NIL);
 	for (size_t i = 0; i < lengthof(metric_keys) && !has_metrics; i++)
 	{
 		const Doc *value = doc_get(frame->request, metric_keys[i]);
 
 		if (value != NULL && !string_equal(value->text, "false"))
-			report(v, PROBLEM_NEEDS_METRICS, metric_keys[i], NULL, NIL);
+			problem_report(v, PROBLEM_NEEDS_METRICS, metric_keys[i], NULL, NIL);
 	}
 }
 
 void
-read_shape(Validator *v)
+request_shape(Validator *v)
 {
 	static const char *const ties[] = {"first", "include"};
 	static const char *const null_groups[] = {"keep", "drop"};
@@ -178,6 +178,7 @@ read_shape(Validator *v)
 	lay_out_columns(v->frame);
 	read_order(v);
 	read_limit(v);
-	v->frame->include_ties = read_choice(v, "ties", ties, lengthof(ties));
-	v->frame->drop_null_groups = read_choice(v, "null_groups", null_groups, lengthof(null_groups));
+	v->frame->include_ties = request_choice(v, "ties", ties, lengthof(ties));
+	v->frame->drop_null_groups =
+		request_choice(v, "null_groups", null_groups, lengthof(null_groups));
 }

@@ -84,8 +84,8 @@ refuse_date_parts(Validator *v, const List *fields, const Metric *asked)
 	foreach_ptr (Field, field, fields)
 	{
 		if (field->part != PART_NONE)
-			report(v, PROBLEM_DATE_PART, field->name, asked->naming.name,
-				   list_make1(METRIC_TIME "__day"));
+			problem_report(v, PROBLEM_DATE_PART, field->name, asked->naming.name,
+						   list_make1(METRIC_TIME "__day"));
 	}
 }
 
@@ -100,9 +100,9 @@ check_offset(Validator *v, const Metric *asked, const MetricInput *input)
 	if (input->offset_to_grain != GRAIN_NONE)
 		refuse_date_parts(v, fields, asked);
 	if (fields == NIL && (input->offset_to_grain != GRAIN_NONE || !is_bounded))
-		report(v, PROBLEM_OFFSET_NEEDS_TIME, asked->naming.name,
-			   input->metric->is_private ? input->alias : input->metric->naming.name,
-			   list_make2(METRIC_TIME "__day", METRIC_TIME "__month"));
+		problem_report(v, PROBLEM_OFFSET_NEEDS_TIME, asked->naming.name,
+					   input->metric->is_private ? input->alias : input->metric->naming.name,
+					   list_make2(METRIC_TIME "__day", METRIC_TIME "__month"));
 }
 
 static void
@@ -112,12 +112,12 @@ check_cumulative(Validator *v, const Metric *asked, const Metric *cumulative)
 
 	refuse_date_parts(v, fields, asked);
 	if (fields == NIL && has_window(cumulative) && !v->frame->closing)
-		report(v, PROBLEM_WINDOW_NEEDS_TIME, asked->naming.name, NULL,
-			   list_make2(METRIC_TIME "__day", METRIC_TIME "__month"));
+		problem_report(v, PROBLEM_WINDOW_NEEDS_TIME, asked->naming.name, NULL,
+					   list_make2(METRIC_TIME "__day", METRIC_TIME "__month"));
 }
 
 void
-check_timing(Validator *v)
+request_check_timing(Validator *v)
 {
 	foreach_ptr (Metric, asked, v->frame->metrics)
 	{

@@ -11,14 +11,14 @@
 static void
 read_metrics(Validator *v)
 {
-	foreach_ptr (const char, name, read_names(v, "metrics"))
+	foreach_ptr (const char, name, request_names(v, "metrics"))
 	{
-		Metric *metric = read_metric(v, name);
+		Metric *metric = request_metric(v, name);
 
 		if (metric == NULL)
 			continue;
 		if (list_member_ptr(v->frame->metrics, metric))
-			report(v, PROBLEM_REPEATED, name, NULL, NIL);
+			problem_report(v, PROBLEM_REPEATED, name, NULL, NIL);
 		v->frame->metrics = list_append_unique_ptr(v->frame->metrics, metric);
 		v->leaves = list_concat_unique_ptr(v->leaves, metric_leaves(metric));
 	}
@@ -36,9 +36,9 @@ uses_any(const Doc *test)
 static List *
 listed_names(Validator *v, const List *where)
 {
-	List *names = read_names(v, "group_by");
+	List *names = request_names(v, "group_by");
 
-	foreach_doc (filter, read_object(v, "filters"))
+	foreach_doc (filter, request_object(v, "filters"))
 	{
 		if (!uses_any(filter))
 			names = strings_append(names, filter->key);
@@ -74,14 +74,14 @@ read_group_by(Validator *v)
 {
 	Frame *frame = v->frame;
 
-	foreach_ptr (const char, name, read_names(v, "group_by"))
+	foreach_ptr (const char, name, request_names(v, "group_by"))
 	{
-		Field *field = read_field(v, name, false);
+		Field *field = request_field(v, name, false);
 
 		if (field == NULL)
 			continue;
 		if (field_find(frame->group_by, field->name) != NULL)
-			report(v, PROBLEM_REPEATED, field->name, NULL, NIL);
+			problem_report(v, PROBLEM_REPEATED, field->name, NULL, NIL);
 		frame->group_by = lappend(frame->group_by, field);
 		if (field->is_metric_time && field->part == PART_NONE &&
 			(frame->series == NULL || bucket_length(v, field) < bucket_length(v, frame->series)))
@@ -102,7 +102,7 @@ check_listed_time(Validator *v, const List *names)
 
 		if (strcmp(field->path, METRIC_TIME) == 0 &&
 			(v->layer->spines == NIL || ((TimeSpine *) linitial(v->layer->spines))->grain > needed))
-			report(v, PROBLEM_NO_SPINE, name, NULL, NIL);
+			problem_report(v, PROBLEM_NO_SPINE, name, NULL, NIL);
 	}
 }
 
@@ -112,27 +112,28 @@ read_request(Validator *v)
 	static const char *const completeness[] = {"require", "latest_complete"};
 	Frame *frame = v->frame;
 	bool is_listing = doc_as_list(doc_get(frame->request, "metrics")) == NIL;
-	List *where = parse_where(v);
+	List *where = request_parse_where(v);
 	List *names = is_listing ? listed_names(v, where) : NIL;
 
 	if (is_listing && doc_as_list(doc_get(frame->request, "group_by")) == NIL && v->problems == NIL)
-		report(v, PROBLEM_EMPTY_REQUEST, "metrics", NULL, NIL);
-	frame->latest_complete = read_choice(v, "completeness", completeness, lengthof(completeness));
-	frame->closing = read_flag(v, "closing", false);
+		problem_report(v, PROBLEM_EMPTY_REQUEST, "metrics", NULL, NIL);
+	frame->latest_complete =
+		request_choice(v, "completeness", completeness, lengthof(completeness));
+	frame->closing = request_flag(v, "closing", false);
 	read_metrics(v);
-	choose_listed_model(v, names);
+	request_choose_source(v, names);
 	read_group_by(v);
-	read_filters(v);
-	read_time_bounds(v);
-	read_where(v, where);
-	read_having(v);
+	request_filters(v);
+	request_time_bounds(v);
+	request_where(v, where);
+	request_having(v);
 	if (v->problems == NIL)
-		check_timing(v);
+		request_check_timing(v);
 	if (!ranges_are_all(frame->period) && is_listing)
 		names = strings_append(names, METRIC_TIME);
 	check_listed_time(v, names);
-	read_comparison(v);
-	read_shape(v);
+	request_comparison(v);
+	request_shape(v);
 }
 
 Validation
@@ -145,10 +146,10 @@ request_validate(Asker *asker, const Doc *request)
 		return (Validation){.decline = access_forbid(asker, NULL)};
 	if (!doc_is(request, DOC_OBJECT))
 	{
-		report(&v, PROBLEM_NOT_AN_OBJECT, "request", NULL, NIL);
+		problem_report(&v, PROBLEM_NOT_AN_OBJECT, "request", NULL, NIL);
 		return (Validation){.problems = v.problems};
 	}
-	frame->request = read_keys(&v, request);
+	frame->request = request_keys(&v, request);
 	frame->period = ranges_all();
 	read_request(&v);
 	if (frame->source != NULL)
@@ -156,7 +157,7 @@ request_validate(Asker *asker, const Doc *request)
 
 	frame->clearance = access_clear(asker, &frame->reads);
 	if (frame->clearance == NULL)
-		forbid(&v, NULL);
+		request_forbid(&v, NULL);
 	if (v.decline != NULL)
 		return (Validation){.decline = v.decline};
 	return v.problems ? (Validation){.problems = v.problems} : (Validation){.frame = frame};

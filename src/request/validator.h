@@ -79,37 +79,37 @@ typedef enum ProblemKind
 } ProblemKind;
 
 /* problems.c. A message's first blank is the subject, and its second the detail. */
-extern void report(Validator *v, ProblemKind kind, const char *subject, const char *detail,
-				   const List *allowed);
-extern void report_unknown(Validator *v, ProblemKind kind, const char *subject, const char *detail,
-						   const List *candidates);
-extern void forbid(Validator *v, const char *words);
+extern void problem_report(Validator *v, ProblemKind kind, const char *subject, const char *detail,
+						   const List *allowed);
+extern void problem_report_unknown(Validator *v, ProblemKind kind, const char *subject,
+								   const char *detail, const List *candidates);
+extern void request_forbid(Validator *v, const char *words);
 
 /* keys.c */
-extern Doc *read_keys(Validator *v, const Doc *request);
-extern List *read_names(Validator *v, const char *key);
-extern Doc *read_object(Validator *v, const char *key);
-extern bool read_flag(Validator *v, const char *key, bool otherwise);
-extern int read_choice(Validator *v, const char *key, const char *const *choices, int count);
-extern Metric *read_metric(Validator *v, const char *name);
+extern Doc *request_keys(Validator *v, const Doc *request);
+extern List *request_names(Validator *v, const char *key);
+extern Doc *request_object(Validator *v, const char *key);
+extern bool request_flag(Validator *v, const char *key, bool otherwise);
+extern int request_choice(Validator *v, const char *key, const char *const *choices, int count);
+extern Metric *request_metric(Validator *v, const char *name);
 
 /* field.c */
-extern Field *read_field(Validator *v, const char *name, bool may_fan_out);
+extern Field *request_field(Validator *v, const char *name, bool may_fan_out);
 extern Field *field_find(const List *fields, const char *name);
-extern void choose_listed_model(Validator *v, const List *names);
+extern void request_choose_source(Validator *v, const List *names);
 
 /* filter.c, period.c and where.c */
-extern void read_filters(Validator *v);
-extern void read_having(Validator *v);
-extern bool read_time_filter(Validator *v, Filter *filter, const Doc *test);
-extern void read_time_bounds(Validator *v);
-extern List *parse_where(Validator *v);
-extern void read_where(Validator *v, const List *expressions);
+extern void request_filters(Validator *v);
+extern void request_having(Validator *v);
+extern bool request_time_filter(Validator *v, Filter *filter, const Doc *test);
+extern void request_time_bounds(Validator *v);
+extern List *request_parse_where(Validator *v);
+extern void request_where(Validator *v, const List *expressions);
 
 /* timing.c, comparison.c and shape.c */
 extern bool metric_needs_time(const Metric *metric);
-extern void check_timing(Validator *v);
-extern void read_comparison(Validator *v);
-extern void read_shape(Validator *v);
+extern void request_check_timing(Validator *v);
+extern void request_comparison(Validator *v);
+extern void request_shape(Validator *v);
 
 #endif

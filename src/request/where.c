@@ -10,17 +10,17 @@
 
 /* The conjuncts. They are needed early, since their names can decide which model is listed. */
 List *
-parse_where(Validator *v)
+request_parse_where(Validator *v)
 {
 	List *conjuncts = NIL;
 
-	foreach_ptr (const char, text, read_names(v, "where"))
+	foreach_ptr (const char, text, request_names(v, "where"))
 	{
 		const char *problem = NULL;
 		Expression *expression = expression_parse(text, SOURCE_REQUEST, &problem);
 
 		if (expression == NULL)
-			report(v, PROBLEM_BAD_WHERE, text, problem, NIL);
+			problem_report(v, PROBLEM_BAD_WHERE, text, problem, NIL);
 		else
 			conjuncts = list_concat(conjuncts, expression_conjuncts(expression));
 	}
@@ -37,12 +37,12 @@ read_bare_name(Validator *v, const char *name)
 		return;
 	if (metric != NULL && !metric->is_private && access_sees_metric(v->asker, metric))
 	{
-		report(v, PROBLEM_METRIC_IN_WHERE, name, NULL, NIL);
+		problem_report(v, PROBLEM_METRIC_IN_WHERE, name, NULL, NIL);
 		return;
 	}
 	foreach_ptr (Field, field, v->frame->group_by)
 		names = strings_append(names, field->name);
-	report(v, PROBLEM_NAME_IN_WHERE, name, NULL, names);
+	problem_report(v, PROBLEM_NAME_IN_WHERE, name, NULL, names);
 }
 
 static bool
@@ -53,7 +53,7 @@ reaches_entity(Validator *v, Model *model, const char *name)
 	if (route == NULL || route->entity == NULL)
 		return false;
 	if (!access_sees_route(v->asker, route))
-		forbid(v, name);
+		request_forbid(v, name);
 	reads_add_route(&v->frame->reads, route);
 	return true;
 }
@@ -61,7 +61,7 @@ reaches_entity(Validator *v, Model *model, const char *name)
 static void
 read_metric_filter(Validator *v, const Reference *reference)
 {
-	Metric *metric = read_metric(v, reference->name);
+	Metric *metric = request_metric(v, reference->name);
 	bool is_valid;
 
 	if (metric == NULL)
@@ -72,11 +72,11 @@ read_metric_filter(Validator *v, const Reference *reference)
 	foreach_ptr (Model, model, v->models)
 		is_valid &= reaches_entity(v, model, llast(string_split(reference->group_by, "__")));
 	if (!is_valid || (v->models == NIL && v->problems == NIL))
-		report(v, PROBLEM_BAD_METRIC_FILTER, reference->name, reference->group_by, NIL);
+		problem_report(v, PROBLEM_BAD_METRIC_FILTER, reference->name, reference->group_by, NIL);
 }
 
 void
-read_where(Validator *v, const List *expressions)
+request_where(Validator *v, const List *expressions)
 {
 	foreach_ptr (Expression, expression, expressions)
 	{
@@ -87,7 +87,7 @@ read_where(Validator *v, const List *expressions)
 			else if (reference->kind == REFERENCE_METRIC)
 				read_metric_filter(v, reference);
 			else
-				(void) read_field(v, reference->name, false);
+				(void) request_field(v, reference->name, false);
 		}
 	}
 	v->frame->where = list_copy(expressions);
