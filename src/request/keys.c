@@ -7,7 +7,7 @@
 #include "common/strings.h"
 #include "request/validator.h"
 
-static const char *const request_keys[] = {
+static const char *const known_keys[] = {
 	"metrics", "group_by",	  "filters",  "having",		  "order_by",		"limit",
 	"ties",	   "null_groups", "compare",  "share",		  "completeness",	"closing",
 	"where",   "start_time",  "end_time", "min_max_only", "apply_group_by", "saved_query",
@@ -68,10 +68,10 @@ request_keys(Validator *v, const Doc *request)
 	{
 		Doc *value = member == saved || doc_is_null(member) ? NULL : doc_copy(member);
 
-		if (string_index(member->key, request_keys, lengthof(request_keys)) < 0)
+		if (string_index(member->key, known_keys, lengthof(known_keys)) < 0)
 		{
 			problem_report_unknown(v, PROBLEM_UNKNOWN_KEY, member->key, NULL,
-								   names_in(request_keys, lengthof(request_keys)));
+								   names_in(known_keys, lengthof(known_keys)));
 			continue;
 		}
 		if (value != NULL && strcmp(member->key, "where") == 0 && doc_get(copy, "where") != NULL)
