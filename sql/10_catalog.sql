@@ -215,6 +215,13 @@ CREATE TABLE metric_agent.sections (
 );
 COMMENT ON TABLE metric_agent.sections IS 'entries of the other lists in the metric_agent document';
 
+CREATE TABLE metric_agent.sources (
+    position integer PRIMARY KEY,
+    path text, -- null for text that came with no file's name
+    body text NOT NULL
+);
+COMMENT ON TABLE metric_agent.sources IS 'the files as loaded, kept for searching; no part of the version';
+
 CREATE FUNCTION metric_agent.layer_changed() RETURNS trigger
     LANGUAGE c SET search_path = pg_catalog, pg_temp
     AS 'MODULE_PATHNAME', 'metric_agent_layer_changed';
@@ -227,7 +234,7 @@ DECLARE
 BEGIN
     FOREACH name IN ARRAY ARRAY['layer', 'models', 'entities', 'dimensions', 'metrics',
         'metric_inputs', 'time_spines', 'custom_grains', 'feeds', 'feed_mappings', 'terms',
-        'saved_queries', 'policies', 'golden_questions', 'sections']
+        'saved_queries', 'policies', 'golden_questions', 'sections', 'sources']
     LOOP
         EXECUTE pg_catalog.format('CREATE TRIGGER layer_changed
             AFTER INSERT OR UPDATE OR DELETE OR TRUNCATE ON metric_agent.%1$I

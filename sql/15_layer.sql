@@ -15,3 +15,8 @@ COMMENT ON FUNCTION metric_load_path(text, jsonb)
 CREATE FUNCTION metric_export() RETURNS text
     LANGUAGE c SET search_path = pg_catalog, pg_temp SET timezone = 'UTC' AS 'MODULE_PATHNAME';
 COMMENT ON FUNCTION metric_export() IS 'the semantic layer as YAML that loads back the same';
+
+CREATE FUNCTION metric_check(only_check text DEFAULT NULL)
+    RETURNS TABLE (severity text, check_name text, object text, message text)
+    LANGUAGE c SET search_path = pg_catalog, pg_temp AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION metric_check(text) IS 'tries the layer against the warehouse: a row per finding';

@@ -34,7 +34,7 @@ read_layer(void)
 	MemoryContext context =
 		AllocSetContextCreate(CurrentMemoryContext, "metric_agent layer", ALLOCSET_DEFAULT_SIZES);
 	MemoryContext caller = MemoryContextSwitchTo(context);
-	Doc *rows = store_read(false);
+	Doc *rows = store_read(STORE_CACHED);
 	Layer *layer = read_has(rows, "layer") ? layer_build(rows, NULL) : NULL;
 
 	MemoryContextSwitchTo(caller);

@@ -12,10 +12,12 @@
 #include "miscadmin.h"
 #include "storage/fd.h"
 
+#include "common/attempt.h"
 #include "common/strings.h"
 #include "layer/stages.h"
 
 #define MAX_FOLDER_DEPTH 32
+#define MAX_KEPT_BYTES (8 * 1024 * 1024)
 #define MANIFEST_NAME "semantic_manifest.json"
 
 typedef struct Walk
@@ -24,6 +26,7 @@ typedef struct Walk
 	const char *root;
 	List *files; /* relative to the root */
 	int64 bytes;
+	int64 kept_bytes;
 } Walk;
 
 /* dbt's settings, its installed packages and compiled copies, and Python's and npm's libraries. */
@@ -46,6 +49,34 @@ is_layer_file(const char *name)
 		   strcmp(name, MANIFEST_NAME) == 0;
 }
 
+bool
+file_is_only_kept(const char *name)
+{
+	return name != NULL && (pg_str_endswith(name, ".sql") || pg_str_endswith(name, ".md"));
+}
+
+static void
+convert_to_server(void *argument)
+{
+	const char **text = argument;
+
+	*text = pg_any_to_server(*text, (int) strlen(*text), PG_UTF8);
+}
+
+/* A comment in a script that this database's encoding lacks is no reason to refuse the layer. */
+void
+files_keep(Loader *loader, const char *text, const char *file)
+{
+	Doc *row;
+
+	if (text[0] == '\0' || attempt(convert_to_server, &text) != NULL)
+		return;
+	row = doc_append(loader->sources, doc_object());
+	doc_set(row, "position", doc_int(list_length(loader->sources->items)));
+	doc_set_string(row, "path", file);
+	doc_set_string(row, "body", pstrdup(text));
+}
+
 static List *
 folder_entries(const char *path)
 {
@@ -62,6 +93,16 @@ folder_entries(const char *path)
 	return strings_sorted(names);
 }
 
+static bool
+is_worth_keeping(Walk *walk, const char *name, const struct stat *status)
+{
+	if (!file_is_only_kept(name) || !S_ISREG(status->st_mode) ||
+		walk->kept_bytes + status->st_size > MAX_KEPT_BYTES)
+		return false;
+	walk->kept_bytes += status->st_size;
+	return true;
+}
+
 /* Links to files are followed, but not links to folders, which could loop. */
 static void
 find_files(Walk *walk, const char *prefix, int depth)
@@ -75,10 +116,11 @@ find_files(Walk *walk, const char *prefix, int depth)
 		struct stat status;
 
 		CHECK_FOR_INTERRUPTS();
-		if (lstat(psprintf("%s/%s%s", walk->root, prefix, name), &status) == 0 &&
-			S_ISDIR(status.st_mode))
+		if (lstat(psprintf("%s/%s%s", walk->root, prefix, name), &status) != 0)
+			memset(&status, 0, sizeof(status));
+		if (S_ISDIR(status.st_mode))
 			find_files(walk, psprintf("%s%s/", prefix, name), depth + 1);
-		else if (is_layer_file(name))
+		else if (is_layer_file(name) || is_worth_keeping(walk, name, &status))
 			walk->files = lappend(walk->files, psprintf("%s%s", prefix, name));
 	}
 }
@@ -105,7 +147,7 @@ read_file(Walk *walk, const char *path, const char *name)
 	if (!S_ISREG(status.st_mode))
 		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
 				errmsg("\"%s\" is not a plain file", path));
-	walk->bytes += status.st_size;
+	walk->bytes += file_is_only_kept(name) ? 0 : status.st_size;
 	loader_limit_size(walk->bytes);
 	text = palloc0(status.st_size + 1);
 	file = AllocateFile(path, PG_BINARY_R);
@@ -115,7 +157,7 @@ read_file(Walk *walk, const char *path, const char *name)
 	FreeFile(file);
 	if (pg_verify_mbstr(PG_UTF8, text, (int) length, true))
 		yaml_read(walk->loader, text, name);
-	else
+	else if (!file_is_only_kept(name))
 		loader_problem(walk->loader, &(Doc){.file = name},
 					   "This is not UTF-8 text. Save it as UTF-8.");
 	pfree(text);
@@ -128,6 +170,10 @@ files_read(Loader *loader, const char *path)
 
 	if (!S_ISDIR(file_status(path).st_mode))
 	{
+		if (file_is_only_kept(path))
+			ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+					errmsg("\"%s\" is not a layer's file", path),
+					errhint("Name a YAML file, a semantic_manifest.json or a folder."));
 		read_file(&walk, path, path);
 		return;
 	}

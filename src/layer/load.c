@@ -33,6 +33,7 @@ loader_begin(const Doc *options)
 	access_require_owner();
 	PreventCommandIfReadOnly("a load of the layer");
 	loader->rows = doc_object();
+	loader->sources = doc_array();
 	read_options(loader, options);
 	loader_raise_problems(loader);
 	return loader;
@@ -53,7 +54,7 @@ static void
 keep_policies(const Loader *loader)
 {
 	if (loader->force || read_has(loader->rows, "policies") ||
-		!read_has(store_read(false), "policies"))
+		!read_has(store_read(STORE_CACHED), "policies"))
 		return;
 	ereport(
 		ERROR, errcode(ERRCODE_METRIC_INVALID_LAYER),
@@ -73,6 +74,7 @@ store(Loader *loader)
 	doc_set(settings, "loaded_at",
 			doc_from_datum(TimestampTzGetDatum(GetCurrentTimestamp()), false, TIMESTAMPTZOID));
 	doc_set_string(settings, "loaded_by", GetUserNameFromId(GetUserId(), false));
+	doc_set(loader->rows, "sources", loader->sources);
 	store_write(loader->rows);
 	CommandCounterIncrement();
 }

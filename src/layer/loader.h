@@ -16,6 +16,7 @@ typedef struct Loader
 	Doc *schema_map;
 	bool force;
 
+	Doc *sources; /* rows of path and body */
 	List *documents;
 	int values_read; /* in both, an alias counts as all that it stands for */
 	int64 bytes_read;

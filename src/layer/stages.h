@@ -9,6 +9,14 @@
 
 #define MAX_LAYER_BYTES (32 * 1024 * 1024)
 
+/* Each takes in those before it. */
+typedef enum StoreExtent
+{
+	STORE_CACHED,
+	STORE_EXPORTED,
+	STORE_KEPT
+} StoreExtent;
+
 /* load.c. loader_finish runs every stage after the reading of text, or raises. */
 extern Loader *loader_begin(const Doc *options);
 extern void loader_limit_size(int64 bytes);
@@ -17,6 +25,10 @@ extern void loader_finish(Loader *loader);
 /* yaml_read.c and files.c add to the loader's documents. Text is in UTF-8; file may be NULL. */
 extern void yaml_read(Loader *loader, const char *text, const char *file);
 extern void files_read(Loader *loader, const char *path);
+
+/* Keeps a file's text for searching. SQL and Markdown files are kept and nothing more. */
+extern void files_keep(Loader *loader, const char *text, const char *file);
+extern bool file_is_only_kept(const char *name);
 
 /* shape_documents.c: documents to rows. */
 extern void documents_to_rows(Loader *loader);
@@ -38,7 +50,7 @@ extern void sections_stored(Layer *layer);
 /* store.c. Reading sees all that is committed, whoever asks, and leaves null columns out. */
 extern void store_lock(void);
 extern void store_write(const Doc *rows);
-extern Doc *store_read(bool with_golden_questions);
+extern Doc *store_read(StoreExtent extent);
 extern Oid store_table_oid(const char *name);
 
 /* export.c and yaml_write.c */

@@ -22,27 +22,37 @@
 typedef struct CatalogTable
 {
 	const char *name;
+	StoreExtent extent;
 	const char *clear;
 	const char *fill;
 } CatalogTable;
 
-#define CATALOG_TABLE(name)                                                            \
+#define CATALOG_TABLE(name, extent)                                                    \
 	{                                                                                  \
-		name, "DELETE FROM metric_agent." name,                                        \
+		name, extent, "DELETE FROM metric_agent." name,                                \
 			"INSERT INTO metric_agent." name                                           \
 			" SELECT * FROM jsonb_populate_recordset(NULL::metric_agent." name ", $1)" \
 	}
 
 /* Each refers only to those before it. */
 static const CatalogTable tables[] = {
-	CATALOG_TABLE("layer"),		  CATALOG_TABLE("models"),
-	CATALOG_TABLE("entities"),	  CATALOG_TABLE("dimensions"),
-	CATALOG_TABLE("metrics"),	  CATALOG_TABLE("metric_inputs"),
-	CATALOG_TABLE("time_spines"), CATALOG_TABLE("custom_grains"),
-	CATALOG_TABLE("feeds"),		  CATALOG_TABLE("feed_mappings"),
-	CATALOG_TABLE("terms"),		  CATALOG_TABLE("saved_queries"),
-	CATALOG_TABLE("policies"),	  CATALOG_TABLE("golden_questions"),
-	CATALOG_TABLE("sections")};
+	CATALOG_TABLE("layer", STORE_CACHED),
+	CATALOG_TABLE("models", STORE_CACHED),
+	CATALOG_TABLE("entities", STORE_CACHED),
+	CATALOG_TABLE("dimensions", STORE_CACHED),
+	CATALOG_TABLE("metrics", STORE_CACHED),
+	CATALOG_TABLE("metric_inputs", STORE_CACHED),
+	CATALOG_TABLE("time_spines", STORE_CACHED),
+	CATALOG_TABLE("custom_grains", STORE_CACHED),
+	CATALOG_TABLE("feeds", STORE_CACHED),
+	CATALOG_TABLE("feed_mappings", STORE_CACHED),
+	CATALOG_TABLE("terms", STORE_CACHED),
+	CATALOG_TABLE("saved_queries", STORE_CACHED),
+	CATALOG_TABLE("policies", STORE_CACHED),
+	CATALOG_TABLE("sections", STORE_CACHED),
+	CATALOG_TABLE("golden_questions", STORE_EXPORTED),
+	CATALOG_TABLE("sources", STORE_KEPT),
+};
 
 typedef struct PlacedRow
 {
@@ -137,14 +147,14 @@ read_table_rows(Doc *rows, const char *name, Snapshot snapshot)
 }
 
 Doc *
-store_read(bool with_golden_questions)
+store_read(StoreExtent extent)
 {
 	Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
 	Doc *rows = doc_object();
 
 	for (size_t i = 0; i < lengthof(tables); i++)
 	{
-		if (with_golden_questions || strcmp(tables[i].name, "golden_questions") != 0)
+		if (tables[i].extent <= extent)
 			read_table_rows(doc_set(rows, tables[i].name, doc_array()), tables[i].name, snapshot);
 	}
 	UnregisterSnapshot(snapshot);

@@ -128,7 +128,7 @@ static void
 verify_golden(Loader *loader, const Layer *layer, const Doc *row)
 {
 	if (read_has(row, "sql"))
-		verify_select(loader, doc_get(row, "sql"), doc_get_text(row, "sql"));
+		verify_select(loader, doc_get(row, "sql"), doc_get_text(row, "sql"), false);
 	foreach_doc (load, doc_get(row, "loads"))
 	{
 		if (named_find(layer->feeds, load->key) == NULL)
@@ -143,7 +143,7 @@ verify_feed(Loader *loader, const Doc *row)
 	foreach_doc (load, doc_get(row, "loaded_at"))
 	{
 		if (read_has(load, "query"))
-			verify_select(loader, load, doc_get_text(load, "query"));
+			verify_select(loader, load, doc_get_text(load, "query"), true);
 	}
 }
 

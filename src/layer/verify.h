@@ -17,6 +17,7 @@ extern List *verify_expr(Loader *loader, const Doc *row);
 /* False if some metric has a broken reference or is part of a cycle, so is not safe to walk. */
 extern bool verify_metrics(Loader *loader, Layer *layer);
 
-extern void verify_select(Loader *loader, const Doc *where, const char *text);
+/* A feed's query runs as whoever asks, so it may also call only functions that compute a value. */
+extern void verify_select(Loader *loader, const Doc *where, const char *text, bool is_feed);
 
 #endif

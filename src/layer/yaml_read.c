@@ -420,7 +420,8 @@ read_file(Loader *loader, const char *text, const char *file)
 {
 	int problems = list_length(loader->problems);
 
-	if (is_over_budget(loader))
+	files_keep(loader, text, file);
+	if (is_over_budget(loader) || file_is_only_kept(file))
 		return;
 	parse(loader, text, file);
 	if (file == NULL || list_length(loader->problems) == problems || is_over_budget(loader) ||
