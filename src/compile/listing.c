@@ -68,14 +68,6 @@ scan_listed_rows(Build *build, const Frame *frame, const Scope *scope)
 	scan->keeps_unmatched = can_keep_unmatched(frame);
 	if (grain == GRAIN_NONE)
 		return scan;
-
-	/* The spine comes after the joins, or a full join would add rows with no time. */
-	foreach_ptr (Field, field, frame->group_by)
-	{
-		if (field->route != NULL)
-			(void) scan_field(scan, field);
-	}
-	scan->keeps_unmatched = false;
 	*time = spine_join(scan, &node, grain);
 	scan->clock = list_make1(time);
 	if (!ranges_are_all(frame->period))

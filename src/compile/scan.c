@@ -227,6 +227,22 @@ partition_value(Scan *scan, const Source *source, const Dimension *dimension)
 										  : declared_time(scan, source, dimension);
 }
 
+/* Matches the nearest model on the way that is partitioned alike; NULL if there is none. */
+static const char *
+partition_condition(Scan *scan, const Source *target, const Dimension *partition)
+{
+	for (int depth = list_length(target->hops) - 1; depth >= 0; depth--)
+	{
+		Source *source = scan_source(scan, list_truncate(list_copy(target->hops), depth));
+		Dimension *twin = model_dimension(source->model, partition->naming.name);
+
+		if (twin != NULL && twin->is_partition)
+			return psprintf("%s = %s", partition_value(scan, target, partition),
+							partition_value(scan, source, twin));
+	}
+	return NULL;
+}
+
 static List *
 join_conditions(Scan *scan, const Source *parent, const Source *target, const Hop *hop)
 {
@@ -234,15 +250,13 @@ join_conditions(Scan *scan, const Source *parent, const Source *target, const Ho
 		list_make1(psprintf("%s = %s", source_expression(scan, target, hop->to->expr),
 							source_expression(scan, parent, hop->from->expr)));
 
-	foreach_ptr (Dimension, partition, target->model->dimensions)
+	foreach_ptr (Dimension, dimension, target->model->dimensions)
 	{
-		Dimension *twin =
-			partition->is_partition ? model_dimension(parent->model, partition->naming.name) : NULL;
+		const char *match =
+			dimension->is_partition ? partition_condition(scan, target, dimension) : NULL;
 
-		if (twin != NULL && twin->is_partition)
-			conditions =
-				lappend(conditions, psprintf("%s = %s", partition_value(scan, target, partition),
-											 partition_value(scan, parent, twin)));
+		if (match != NULL)
+			conditions = strings_append(conditions, match);
 	}
 	if (target->model->valid_from != NULL && !hop->fans_out && !scan->lists_values)
 		conditions = strings_append(conditions, validity_condition(scan, target));
