@@ -3,8 +3,8 @@
  *		Row filters whose values come from a table of key-to-value rows.
  *
  * The table is read on every call, so that deleting a row takes effect at once, and as any other
- * warehouse table is, so that naming one gains its author no privilege. The loader has split its
- * name into schema_name and table_name.
+ * warehouse table is, so that naming one gains its author no privilege. The loader has qualified
+ * and quoted its name.
  */
 #include "postgres.h"
 
@@ -24,7 +24,7 @@ typedef struct Resolver
 } Resolver;
 
 static char *
-lookup_sql(const Doc *lookup, TableName table, const List *keys)
+lookup_sql(const Doc *lookup, const List *keys)
 {
 	const char *value = quote_identifier(doc_get_text(lookup, "value"));
 	List *literals = NIL;
@@ -33,26 +33,23 @@ lookup_sql(const Doc *lookup, TableName table, const List *keys)
 		literals = lappend(literals, quote_literal_cstr(key));
 	return psprintf("SELECT t.%s FROM %s t WHERE t.%s IN (%s) AND t.%s IS NOT NULL"
 					" GROUP BY 1 ORDER BY 1",
-					value, table_name_sql(table), quote_identifier(doc_get_text(lookup, "key")),
-					strings_join(literals, ", "), value);
+					value, doc_get_text(lookup, "table"),
+					quote_identifier(doc_get_text(lookup, "key")), strings_join(literals, ", "),
+					value);
 }
 
 static Doc *
 lookup_values(Resolver *resolver, const Doc *lookup)
 {
-	TableName table = {doc_get_text(lookup, "schema_name"), doc_get_text(lookup, "table_name")};
-	Statement statement = {.sql = lookup_sql(lookup, table, resolver->keys),
-						   .tables = list_make1(&table),
-						   .places_column = -1,
-						   .snapshot_column = -1};
-	Doc *values = doc_get(resolver->fetched, statement.sql);
+	const char *sql = lookup_sql(lookup, resolver->keys);
+	Doc *values = doc_get(resolver->fetched, sql);
 	Rows *rows;
 
 	if (values != NULL)
 		return values;
-	statement.dialect = warehouse_dialect(resolver->asker, statement.tables);
-	rows = warehouse_fetch(resolver->asker, &statement, MAX_LOOKUP_VALUES);
-	values = doc_set(resolver->fetched, statement.sql, doc_array());
+	rows = warehouse_fetch(resolver->asker, warehouse_statement(resolver->asker, sql),
+						   MAX_LOOKUP_VALUES);
+	values = doc_set(resolver->fetched, sql, doc_array());
 	foreach_doc (row, rows->rows)
 		doc_append(values, doc_at(row, 0));
 	return values;

@@ -9,6 +9,7 @@
 #include "utils/builtins.h"
 #include "utils/guc.h"
 
+#include "access/verify.h"
 #include "common/attempt.h"
 #include "common/strings.h"
 #include "layer/shapes.h"
@@ -107,7 +108,7 @@ read_rows(Loader *loader, Doc *row, const Doc *policy)
 	const Doc *rows = doc_get(policy, "rows");
 
 	if (doc_is(rows, DOC_OBJECT))
-		doc_set(row, "rows", rows);
+		policy_qualify_lookups(loader, doc_set(row, "rows", doc_copy(rows)));
 	else if (rows != NULL && !string_equal(rows->text, "all"))
 		loader_problem(loader, rows, "\"rows\" takes \"all\", or filters by semantic model.");
 }

@@ -8,6 +8,7 @@
 
 #include "miscadmin.h"
 
+#include "access/verify.h"
 #include "common/strings.h"
 #include "layer/verify.h"
 
@@ -170,6 +171,7 @@ verify_layer(Loader *loader, Layer *layer)
 		verify_request(loader, layer, query->request);
 	foreach_doc (row, doc_get(loader->rows, "golden_questions"))
 		verify_golden(loader, layer, row);
+	policies_verify(loader, layer);
 	if (is_sound)
 		sections_verify(loader, layer);
 }
