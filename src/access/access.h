@@ -62,6 +62,9 @@ extern Asker *access_current_asker(const char *on_behalf_of);
 extern bool access_is_owner(void);
 extern void access_require_owner(void);
 
+/* Whom a statement over these tables (TableName) runs as: nearly always the warehouse role. */
+extern Oid access_statement_role(const Asker *asker, const List *tables);
+
 /* Runs a function as a role that the current one could SET ROLE to; raises if it could not. */
 extern void access_run_as(const char *role, AttemptFunction function, void *argument);
 

@@ -4,14 +4,18 @@
  */
 #include "postgres.h"
 
+#include "access/htup_details.h"
+#include "catalog/catalog.h"
 #include "miscadmin.h"
 #include "utils/acl.h"
+#include "utils/syscache.h"
 
 #include "access/access.h"
 #include "access/owners.h"
 #include "common/catalog.h"
 #include "common/identity.h"
 #include "common/version.h"
+#include "warehouse/placement.h"
 
 /*
  * Owners are stored by name. The privilege that metric_add_owner grants belongs to the role
@@ -58,4 +62,43 @@ access_run_as(const char *role, AttemptFunction function, void *argument)
 	previous = identity_assume(target);
 	function(argument);
 	identity_restore(previous);
+}
+
+/* Whoever owns a table or a view can make reading it run any code. */
+static bool
+could_abuse(Oid author, TableName name)
+{
+	HeapTuple tuple = SearchSysCache1(RELOID, ObjectIdGetDatum(table_name_oid(name)));
+	Form_pg_class table;
+	bool could;
+
+	if (!HeapTupleIsValid(tuple))
+		return false;
+	table = (Form_pg_class) GETSTRUCT(tuple);
+	could = is_member_of_role(author, table->relowner) || IsSystemClass(table->oid, table) ||
+			strcmp(name.schema, "metric_agent") == 0;
+	ReleaseSysCache(tuple);
+	return could;
+}
+
+/*
+ * With no reader, a superuser's question would run the layer author's views as a superuser, or show
+ * that author the system's tables through a receipt. Such a statement runs as the author instead.
+ */
+Oid
+access_statement_role(const Asker *asker, const List *tables)
+{
+	Oid author;
+
+	if (asker->layer->reader != NULL || !superuser_arg(asker->warehouse_role))
+		return asker->warehouse_role;
+	author = get_role_oid(asker->layer->loaded_by, true);
+	if (!OidIsValid(author) || superuser_arg(author))
+		return asker->warehouse_role;
+	foreach_ptr (TableName, table, tables)
+	{
+		if (could_abuse(author, *table))
+			return author;
+	}
+	return asker->warehouse_role;
 }

@@ -6,6 +6,8 @@
  */
 #include "postgres.h"
 
+#include "miscadmin.h"
+#include "utils/acl.h"
 #include "utils/lsyscache.h"
 
 #include "access/rules.h"
@@ -170,14 +172,36 @@ verify_hidden(Loader *loader, const Layer *layer, const Doc *where, const List *
 	}
 }
 
+/* Otherwise a layer would lend its author any role's tables. */
+static void
+verify_reader(Loader *loader, const char *name)
+{
+	const Doc *where = loader_place(doc_at(doc_get(loader->rows, "layer"), 0), "reader");
+	Oid reader = get_role_oid(name, true);
+
+	if (!OidIsValid(reader))
+		loader_problem(loader, where, "The reader \"%s\" is not a role. Create it first.", name);
+	else if (!member_can_set_role(GetUserId(), reader))
+		loader_problem(
+			loader, where,
+			"Only a member of the reader \"%s\" may load this layer. Have it granted to you.",
+			name);
+}
+
 void
 policies_verify(Loader *loader, Layer *layer)
 {
+	if (layer->reader != NULL)
+		verify_reader(loader, layer->reader);
 	foreach_ptr (Policy, policy, layer->policies)
 	{
 		const Doc *row = doc_at(doc_get(loader->rows, "policies"), foreach_current_index(policy));
 		const char *entity = policy->min_group_entity;
 
+		if (!OidIsValid(get_role_oid(policy->role, true)))
+			loader_note(loader, row,
+						psprintf("There is no role \"%s\", so its policy covers no one yet.",
+								 policy->role));
 		foreach_doc (entry, policy->rows)
 			verify_rows(loader, layer, entry);
 		verify_hidden(loader, layer, loader_place(row, "deny"), policy->deny);

@@ -13,6 +13,7 @@
 #include "catalog/namespace.h"
 #include "catalog/pg_namespace.h"
 #include "catalog/pg_proc.h"
+#include "nodes/nodeFuncs.h"
 #include "parser/parse_type.h"
 #include "parser/parser.h"
 #include "utils/catcache.h"
@@ -126,7 +127,7 @@ refuse(const char *kind, const List *name, ExpressionSource source, const char *
  * The stable forms of an immutable function differ only by reading the time zone or the like.
  */
 static bool
-only_computes(const char *name)
+only_computes(const char *name, bool over_rows)
 {
 	CatCList *forms = SearchSysCacheList1(PROCNAMEARGSNSP, CStringGetDatum(name));
 	bool some_immutable = false;
@@ -139,8 +140,8 @@ only_computes(const char *name)
 		if (form->pronamespace != PG_CATALOG_NAMESPACE)
 			continue;
 		some_immutable |= form->provolatile == PROVOLATILE_IMMUTABLE;
-		all_plain &= form->oid < FirstNormalObjectId && form->prokind == PROKIND_FUNCTION &&
-					 !form->proretset && form->provolatile != PROVOLATILE_VOLATILE;
+		all_plain &= form->oid < FirstNormalObjectId && form->provolatile != PROVOLATILE_VOLATILE &&
+					 (over_rows || (form->prokind == PROKIND_FUNCTION && !form->proretset));
 	}
 	ReleaseSysCacheList(forms);
 	return some_immutable && all_plain && strncmp(name, "pg_", 3) != 0;
@@ -154,7 +155,7 @@ allowed_check_function(const List *name, ExpressionSource source)
 	if (plain != NULL && LISTED(plain, request_functions))
 		return;
 	if (plain != NULL && source == SOURCE_LAYER &&
-		(LISTED(plain, stable_layer_functions) || only_computes(plain)))
+		(LISTED(plain, stable_layer_functions) || only_computes(plain, false)))
 		return;
 	refuse("function", name, source, request_functions, lengthof(request_functions));
 }
@@ -183,4 +184,81 @@ allowed_check_type(TypeName *type, ExpressionSource source)
 
 	/* A bad modifier, as in numeric(0), is better found now than when the SQL is written. */
 	typenameTypeIdAndMod(NULL, type, &oid, &modifier);
+}
+
+static void
+check_select_relation(const RangeVar *relation)
+{
+	const char *first = relation->schemaname ? relation->schemaname : relation->relname;
+
+	if (strncmp(first, "pg_", 3) == 0 || string_equal(relation->schemaname, "information_schema") ||
+		string_equal(relation->schemaname, "metric_agent"))
+		ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+						errmsg("the system table %s is not allowed", relation->relname)));
+}
+
+static void
+check_select_function(const List *name)
+{
+	static const char *const clocks[] = {"pg_last_xact_replay_timestamp", "statement_timestamp",
+										 "transaction_timestamp"};
+	const char *plain = built_in_name(name);
+
+	if (plain == NULL || !(LISTED(plain, clocks) || only_computes(plain, true)))
+		allowed_check_function(name, SOURCE_LAYER);
+}
+
+/* Where t is a function in FROM, t.f can mean f(t); and (x).f always can. */
+static void
+check_field_as_function(Node *field)
+{
+	List *name = IsA(field, String) ? SystemFuncName(strVal(field)) : NIL;
+
+	if (name != NIL && FuncnameGetCandidates(name, 1, NIL, true, true, false, true) != NULL)
+		check_select_function(name);
+}
+
+static bool
+check_select_node(Node *node, void *calls_in_from)
+{
+	if (node == NULL)
+		return false;
+	if (IsA(node, FuncCall))
+		check_select_function(((FuncCall *) node)->funcname);
+	else if (IsA(node, A_Expr))
+		allowed_check_operator(((A_Expr *) node)->name, SOURCE_LAYER);
+	else if (IsA(node, SubLink) && ((SubLink *) node)->operName != NIL)
+		allowed_check_operator(((SubLink *) node)->operName, SOURCE_LAYER);
+	else if (IsA(node, SortBy) && ((SortBy *) node)->useOp != NIL)
+		allowed_check_operator(((SortBy *) node)->useOp, SOURCE_LAYER);
+	else if (IsA(node, TypeName))
+		allowed_check_type((TypeName *) node, SOURCE_LAYER);
+	else if (IsA(node, RangeVar))
+		check_select_relation((RangeVar *) node);
+	else if (IsA(node, RangeTableSample))
+		check_select_function(((RangeTableSample *) node)->method);
+	else if (IsA(node, ColumnRef) && *(bool *) calls_in_from &&
+			 list_length(((ColumnRef *) node)->fields) > 1)
+		check_field_as_function(llast(((ColumnRef *) node)->fields));
+	else if (IsA(node, A_Indirection))
+	{
+		foreach_ptr (Node, step, ((A_Indirection *) node)->indirection)
+			check_field_as_function(step);
+	}
+	return raw_expression_tree_walker(node, check_select_node, calls_in_from);
+}
+
+static bool
+has_call_in_from(Node *node, void *context)
+{
+	return node != NULL && (IsA(node, RangeFunction) ||
+							raw_expression_tree_walker(node, has_call_in_from, context));
+}
+
+void
+allowed_check_select(Node *select)
+{
+	bool calls_in_from = has_call_in_from(select, NULL);
+
+	(void) check_select_node(select, &calls_in_from);
 }

@@ -18,4 +18,7 @@ extern void allowed_check_operator(const List *name, ExpressionSource source);
 /* Qualifies the name too, so that no temporary type can stand in for it. */
 extern void allowed_check_type(TypeName *type, ExpressionSource source);
 
+/* A whole SELECT from the layer: it may also aggregate, but reads no system table. */
+extern void allowed_check_select(Node *select);
+
 #endif

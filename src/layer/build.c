@@ -107,6 +107,7 @@ build_settings(Layer *layer, const Doc *row)
 	if (calendar != NULL)
 		layer->default_calendar =
 			strcmp(calendar, "fiscal") == 0 ? CALENDAR_FISCAL : CALENDAR_GREGORIAN;
+	layer->loaded_by = doc_get_text(row, "loaded_by");
 	layer->reader = doc_get_text(row, "reader");
 }
 

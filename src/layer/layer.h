@@ -273,7 +273,8 @@ typedef struct Layer
 	Weekday week_start;
 	DayMonthOrder date_order;
 	DefaultCalendar default_calendar;
-	const char *reader; /* or NULL */
+	const char *loaded_by; /* a role; NULL while the layer is being verified */
+	const char *reader;	   /* or NULL */
 } Layer;
 
 /*

@@ -28,51 +28,6 @@ refuse(const char *cause, const char *remedy)
 }
 
 static bool
-is_aggregate_or_clock(const List *name)
-{
-	static const char *const names[] = {"max",
-										"min",
-										"count",
-										"sum",
-										"bool_and",
-										"bool_or",
-										"now",
-										"statement_timestamp",
-										"transaction_timestamp",
-										"pg_last_xact_replay_timestamp"};
-
-	return (list_length(name) == 1 ||
-			(list_length(name) == 2 && strcmp(strVal(linitial(name)), "pg_catalog") == 0)) &&
-		   string_index(strVal(llast(name)), names, lengthof(names)) >= 0;
-}
-
-static void
-inspect_feed_node(Inspection *inspection, Node *node)
-{
-	if (IsA(node, FuncCall) && !is_aggregate_or_clock(((FuncCall *) node)->funcname))
-		allowed_check_function(((FuncCall *) node)->funcname, SOURCE_LAYER);
-	else if (IsA(node, A_Expr))
-		allowed_check_operator(((A_Expr *) node)->name, SOURCE_LAYER);
-	else if (IsA(node, SubLink) && ((SubLink *) node)->operName != NIL)
-		allowed_check_operator(((SubLink *) node)->operName, SOURCE_LAYER);
-	else if (IsA(node, SortBy) && ((SortBy *) node)->useOp != NIL)
-		allowed_check_operator(((SortBy *) node)->useOp, SOURCE_LAYER);
-	else if (IsA(node, TypeName))
-		allowed_check_type((TypeName *) node, SOURCE_LAYER);
-	else if (IsA(node, CommonTableExpr))
-		inspection->query_names =
-			lappend(inspection->query_names, ((CommonTableExpr *) node)->ctename);
-	else if (IsA(node, RangeVar) && ((RangeVar *) node)->schemaname == NULL)
-		inspection->bare_tables = lappend(inspection->bare_tables, ((RangeVar *) node)->relname);
-
-	/* With these, value.name can call a function. */
-	else if (IsA(node, A_Indirection) || IsA(node, RangeFunction) || IsA(node, RangeTableFunc) ||
-			 IsA(node, RangeTableSample))
-		refuse("it takes rows or fields from something other than a table",
-			   "Put that part in a view.");
-}
-
-static bool
 inspect(Node *node, void *context)
 {
 	Inspection *inspection = context;
@@ -82,8 +37,11 @@ inspect(Node *node, void *context)
 	if (IsA(node, IntoClause) || IsA(node, LockingClause) ||
 		(IsA(node, CommonTableExpr) && !IsA(((CommonTableExpr *) node)->ctequery, SelectStmt)))
 		refuse("it writes or locks rows", "Write a SELECT that only reads.");
-	if (inspection->is_feed)
-		inspect_feed_node(inspection, node);
+	if (IsA(node, CommonTableExpr))
+		inspection->query_names =
+			lappend(inspection->query_names, ((CommonTableExpr *) node)->ctename);
+	if (inspection->is_feed && IsA(node, RangeVar) && ((RangeVar *) node)->schemaname == NULL)
+		inspection->bare_tables = lappend(inspection->bare_tables, ((RangeVar *) node)->relname);
 	return raw_expression_tree_walker(node, inspect, context);
 }
 
@@ -96,6 +54,7 @@ inspect_text(void *argument)
 	if (list_length(parsed) != 1 || !IsA(linitial_node(RawStmt, parsed)->stmt, SelectStmt))
 		refuse("it is not one SELECT", "Remove every other statement.");
 	inspect(linitial_node(RawStmt, parsed)->stmt, inspection);
+	allowed_check_select(linitial_node(RawStmt, parsed)->stmt);
 	foreach_ptr (const char, table, inspection->bare_tables)
 	{
 		if (!strings_contain(inspection->query_names, table))
@@ -106,7 +65,7 @@ inspect_text(void *argument)
 void
 verify_select(Loader *loader, const Doc *where, const char *text, bool is_feed)
 {
-	const ErrorData *error = attempt(inspect_text, &(Inspection){text, is_feed});
+	const ErrorData *error = attempt(inspect_text, &(Inspection){.text = text, .is_feed = is_feed});
 
 	if (error != NULL)
 		loader_problem(loader, where, "This SQL cannot be used: %s. %s", error->message,

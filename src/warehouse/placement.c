@@ -154,6 +154,7 @@ has_mapping(Oid role, Oid server)
 static const char *
 find_obstacle(const Asker *asker, const List *tables, UserMapping **mapping)
 {
+	Oid role = access_statement_role(asker, tables);
 	Oid server = InvalidOid;
 
 	if (!setting_send_whole)
@@ -171,9 +172,9 @@ find_obstacle(const Asker *asker, const List *tables, UserMapping **mapping)
 	}
 	if (!is_postgres_fdw(server))
 		return "its server does not use postgres_fdw";
-	if (!has_mapping(asker->warehouse_role, server))
+	if (!has_mapping(role, server))
 		return "the role has no user mapping";
-	*mapping = GetUserMapping(asker->warehouse_role, server);
+	*mapping = GetUserMapping(role, server);
 	return link_has_credentials(*mapping) ? NULL : "the user mapping has no password";
 }
 
