@@ -69,6 +69,9 @@ CREATE FUNCTION metric_agent.allowed() RETURNS TABLE (kind text, model text, nam
     LANGUAGE c STABLE SET search_path = pg_catalog, pg_temp
     AS 'MODULE_PATHNAME', 'metric_agent_allowed';
 
+GRANT EXECUTE ON FUNCTION metric_agent.is_owner, metric_agent.is_admitted, metric_agent.allowed
+    TO PUBLIC;
+
 -- Terms, saved queries and the like can name anything, so only owners read them directly.
 DO $$
 DECLARE
