@@ -8,7 +8,7 @@ CREATE TRIGGER layer_changed AFTER INSERT OR UPDATE OR DELETE OR TRUNCATE ON met
     EXECUTE FUNCTION metric_agent.layer_changed();
 ALTER TABLE metric_agent.owners ENABLE ALWAYS TRIGGER layer_changed;
 
--- The public functions that askers may not call, but for those that choose the owners.
+-- The functions that askers may not call, but for those that choose the owners.
 CREATE FUNCTION metric_agent.owner_functions() RETURNS SETOF regprocedure
     LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
@@ -17,8 +17,8 @@ AS $$
     JOIN pg_depend d ON (d.refclassid, d.refobjid, d.deptype) = (e.tableoid, e.oid, 'e')
     JOIN pg_proc p ON (p.tableoid, p.oid) = (d.classid, d.objid)
     WHERE e.extname = 'metric_agent'
-      AND (p.pronamespace = e.extnamespace OR p.proname = 'owner_functions')
-      AND p.proname NOT IN ('metric_add_owner', 'metric_remove_owner')
+      AND p.proname NOT IN ('metric_add_owner', 'metric_remove_owner', 'set_owner')
+      AND p.prorettype <> 'trigger'::regtype
       AND NOT has_function_privilege('public', p.oid, 'EXECUTE')
 $$;
 

@@ -33,4 +33,4 @@ CREATE FUNCTION metric_agent.assume_loads(loads jsonb) RETURNS void
     LANGUAGE c SET search_path = pg_catalog, pg_temp AS 'MODULE_PATHNAME';
 
 REVOKE ALL ON FUNCTION metric_measure_settling, metric_refresh FROM PUBLIC;
-GRANT EXECUTE ON FUNCTION metric_freshness, metric_agent.assume_loads TO PUBLIC;
+GRANT EXECUTE ON FUNCTION metric_freshness TO PUBLIC;

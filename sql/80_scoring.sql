@@ -179,5 +179,3 @@ $$;
 COMMENT ON FUNCTION metric_score IS 'the measures of a split''s golden questions; a wrong number costs c right ones';
 
 REVOKE ALL ON FUNCTION metric_grade, metric_score FROM PUBLIC;
-GRANT EXECUTE ON FUNCTION metric_agent.golden_answer, metric_agent.golden_rows, metric_agent.cells,
-    metric_agent.rows_match, metric_agent.outcome TO PUBLIC;
