@@ -34,7 +34,7 @@ element_row(ModelReader *model, const Doc *element, const Doc *meta)
 	if (!row_copy_naming(loader, row, element, meta))
 		return NULL;
 	name = doc_get_text(row, "name");
-	if (strcmp(name, "metric_time") == 0 || grain_from_name(name) != GRAIN_NONE)
+	if (strcmp(name, "metric_time") == 0)
 		loader_problem(loader, loader_place(row, "name"),
 					   "\"%s\" has its own meaning in requests. Choose another name, and put the "
 					   "column in \"expr\".",

@@ -31,9 +31,10 @@ static void
 read_bare_name(Validator *v, const char *name)
 {
 	Metric *metric = layer_metric(v->layer, name);
+	Field *grouped = field_find(v->frame->group_by, name);
 	List *names = NIL;
 
-	if (field_find(v->frame->group_by, name) != NULL)
+	if (grouped != NULL && strcmp(grouped->name, name) == 0)
 		return;
 	if (metric != NULL && !metric->is_private && access_sees_metric(v->asker, metric))
 	{
