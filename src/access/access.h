@@ -82,10 +82,18 @@ extern Decline *access_forbid(const Asker *asker, const char *words);
 
 extern void reads_add_metric(Reads *reads, Layer *layer, Metric *metric);
 extern void reads_add_route(Reads *reads, const Route *route);
+extern void reads_add_name(Reads *reads, Layer *layer, Model *from, const char *name);
 extern void reads_add_column(Reads *reads, TableName table, const char *name);
 
 /* NULL if no one policy of the asker's allows all of it. */
 extern Clearance *access_clear(const Asker *asker, const Reads *reads);
+
+/*
+ * The same for SQL that reads these tables (TableName) directly, which fewer policies allow: see
+ * direct.c. reads->models must hold the models over them.
+ */
+extern Clearance *access_clear_direct(const Asker *asker, const Reads *reads, const List *tables,
+									  bool is_generated);
 
 /* Every row, unmasked: for the extension's own look-ups, whose results askers never see. */
 extern Clearance *clearance_unrestricted(void);

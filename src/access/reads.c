@@ -70,8 +70,8 @@ reads_add_route(Reads *reads, const Route *route)
 }
 
 /* The name may end in a grain or a date part. */
-static void
-add_name(Reads *reads, Layer *layer, Model *from, const char *name)
+void
+reads_add_name(Reads *reads, Layer *layer, Model *from, const char *name)
 {
 	List *routes = graph_resolve(layer, from, name);
 	const char *suffix = NULL;
@@ -92,9 +92,9 @@ add_metric_template(Reads *reads, Layer *layer, Model *model, const Reference *t
 	if (metric == NULL)
 		return;
 	reads_add_metric(reads, layer, metric);
-	add_name(reads, layer, model, template->group_by);
+	reads_add_name(reads, layer, model, template->group_by);
 	foreach_ptr (Metric, leaf, metric_leaves(metric))
-		add_name(reads, layer, leaf->measure.model, template->group_by);
+		reads_add_name(reads, layer, leaf->measure.model, template->group_by);
 }
 
 static void
@@ -107,7 +107,7 @@ add_sql(Reads *reads, Layer *layer, Model *model, const char *sql)
 		else if (reference->kind == REFERENCE_COLUMN)
 			reads_add_column(reads, model->table, reference->name);
 		else
-			add_name(reads, layer, model, reference->name);
+			reads_add_name(reads, layer, model, reference->name);
 	}
 }
 

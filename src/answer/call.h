@@ -39,6 +39,8 @@ extern Doc *document_problems(const List *problems);
 
 /* provenance.c */
 extern Doc *provenance_build(const Answer *answer);
+extern Doc *provenance_describe_period(const List *ranges);
+extern Doc *provenance_describe_filters(const Frame *frame);
 
 /* False where what was read from a question could name things that the asker may not see. */
 extern bool provenance_is_open(const Answer *answer);

@@ -56,11 +56,9 @@ note_null_groups(Answer *answer)
 			psprintf("Any rows with no %s are left out.", strings_prose(names, "or")));
 }
 
-static void
-note_clearance(Answer *answer)
+void
+caveats_from_clearance(Answer *answer, const Clearance *clearance)
 {
-	const Clearance *clearance = answer->frame->clearance;
-
 	if (clearance->narrowing != NIL)
 		answer_add_caveat(answer, "narrowed",
 						  psprintf("This covers only the rows that role %s may see: %s.",
@@ -80,5 +78,5 @@ caveats_from_result(Answer *answer, const Tally *tally)
 	note_ties(answer, tally);
 	note_snapshot(answer, tally);
 	note_null_groups(answer);
-	note_clearance(answer);
+	caveats_from_clearance(answer, answer->frame->clearance);
 }

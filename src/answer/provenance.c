@@ -31,8 +31,8 @@ describe_metrics(const Frame *frame)
 	return metrics;
 }
 
-static Doc *
-describe_filters(const Frame *frame)
+Doc *
+provenance_describe_filters(const Frame *frame)
 {
 	Doc *filters = doc_array();
 
@@ -75,8 +75,8 @@ describe_range(TimeRange range)
 	return days;
 }
 
-static Doc *
-describe_period(const List *ranges)
+Doc *
+provenance_describe_period(const List *ranges)
 {
 	Doc *period = describe_range(ranges_span(ranges));
 	Doc *parts;
@@ -93,14 +93,14 @@ static void
 add_frame(Doc *provenance, const Answer *answer, const Frame *frame)
 {
 	doc_set(provenance, "metrics", describe_metrics(frame));
-	doc_set(provenance, "filters", describe_filters(frame));
-	doc_set(provenance, "period", frame ? describe_period(frame->period) : NULL);
+	doc_set(provenance, "filters", provenance_describe_filters(frame));
+	doc_set(provenance, "period", frame ? provenance_describe_period(frame->period) : NULL);
 	doc_set(provenance, "row_filters", doc_from_strings(frame ? frame->clearance->narrowing : NIL));
 
 	/* The earlier period may need the time spine, which a failed call cannot count on reading. */
 	if (frame != NULL && answer->status == STATUS_ANSWERED && frame->comparison != COMPARE_NONE)
 		doc_set(provenance, "compared_with",
-				describe_period(frame_earlier_period(answer->asker, frame)));
+				provenance_describe_period(frame_earlier_period(answer->asker, frame)));
 }
 
 bool

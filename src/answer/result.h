@@ -24,6 +24,7 @@ typedef struct Tally
 extern void result_accept(Answer *answer);
 
 /* caveats.c */
+extern void caveats_from_clearance(Answer *answer, const Clearance *clearance);
 extern void caveats_from_result(Answer *answer, const Tally *tally);
 
 #endif

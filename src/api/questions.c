@@ -58,9 +58,11 @@ way_to_answer(const Doc *options)
 		return question_answer;
 	if (strcmp(baseline, "model") == 0)
 		return model_lane_answer_alone;
+	if (strcmp(baseline, "schema") == 0)
+		return generated_lane_answer_from_schema;
 	ereport(ERROR,
 			(errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("unknown baseline \"%s\"", baseline),
-			 errhint("The only baseline is \"model\".")));
+			 errhint("The baselines are \"model\" and \"schema\".")));
 }
 
 static Doc *

@@ -6,10 +6,12 @@
 
 #include "utils/builtins.h"
 
+#include "answer/blocks.h"
 #include "answer/call.h"
 #include "answer/receipt.h"
 #include "api/arguments.h"
 #include "card/card.h"
+#include "model/lane.h"
 
 PG_FUNCTION_INFO_V1(metric_explain);
 PG_FUNCTION_INFO_V1(metric_rerun);
@@ -54,8 +56,21 @@ static void
 rerun(Answer *answer, const Doc *job)
 {
 	const Doc *request = doc_get(doc_get(job, "document"), "request");
+	const Doc *provenance = doc_get(doc_get(job, "document"), "provenance");
+	const Doc *block = doc_get(provenance, "block");
+	const Doc *changes = doc_get(job, "changes");
+	const Doc *parameters = doc_get(changes, "parameters");
+	int changed = list_length(changes->items);
 
-	answer_run_request(answer, apply_changes(request, doc_get(job, "changes"), true));
+	if (changed == 1 && doc_is(doc_get(changes, "sql"), DOC_STRING))
+		generated_lane_run_sql(answer, doc_get_text(changes, "sql"));
+	else if (block != NULL && doc_is_null(request) && changed == doc_is(parameters, DOC_OBJECT))
+		blocks_rerun(answer, doc_get_text(block, "name"),
+					 apply_changes(doc_get(block, "parameters"), parameters, false));
+	else if (changed == 0 && doc_is_null(request) && doc_get_text(provenance, "written_sql"))
+		generated_lane_run_sql(answer, doc_get_text(provenance, "written_sql"));
+	else
+		answer_run_request(answer, apply_changes(request, changes, true));
 }
 
 Datum

@@ -24,6 +24,8 @@ bool setting_flush_receipts = false;
 int setting_receipt_days = 90;
 int setting_max_rows = 10000;
 int setting_timeout_ms = 0;
+int setting_generated_timeout_ms = 30000;
+double setting_generated_max_cost = 1e7;
 bool setting_send_whole = true;
 bool setting_use_rollups = true;
 static char *setting_now = NULL;
@@ -72,6 +74,13 @@ _PG_init(void)
 							"The longest that one statement may run on the warehouse.",
 							"Zero means no limit.", &setting_timeout_ms, 0, 0, INT_MAX, PGC_SUSET,
 							GUC_UNIT_MS, NULL, NULL, NULL);
+	DefineCustomIntVariable(
+		"metric_agent.generated_timeout", "The longest that generated SQL may run.", NULL,
+		&setting_generated_timeout_ms, 30000, 1, INT_MAX, PGC_SUSET, GUC_UNIT_MS, NULL, NULL, NULL);
+	DefineCustomRealVariable("metric_agent.generated_max_cost",
+							 "The highest cost that the planner may estimate for generated SQL.",
+							 NULL, &setting_generated_max_cost, 1e7, 0, 1e300, PGC_SUSET, 0, NULL,
+							 NULL, NULL);
 	DefineCustomBoolVariable(
 		"metric_agent.send_whole",
 		"Sends statements whole to a postgres_fdw server that has their tables.",

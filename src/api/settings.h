@@ -12,6 +12,8 @@ extern bool setting_flush_receipts;
 extern int setting_receipt_days;
 extern int setting_max_rows;
 extern int setting_timeout_ms;
+extern int setting_generated_timeout_ms;
+extern double setting_generated_max_cost;
 extern bool setting_send_whole;
 extern bool setting_use_rollups;
 

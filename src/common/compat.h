@@ -44,4 +44,14 @@
 #define member_can_set_role(member, role) is_member_of_role(member, role)
 #endif
 
+/* What the columns of a join's range table entry stand for; 18 has such an entry for GROUP BY. */
+#if PG_VERSION_NUM >= 180000
+#define compat_entry_expressions(entry) \
+	((entry)->rtekind == RTE_GROUP ? (entry)->groupexprs : (entry)->joinaliasvars)
+#define compat_flatten_groups(query, node) flatten_group_exprs(NULL, query, node)
+#else
+#define compat_entry_expressions(entry) ((entry)->joinaliasvars)
+#define compat_flatten_groups(query, node) (node)
+#endif
+
 #endif

@@ -18,8 +18,15 @@ typedef struct NamedCheck
 
 /* Earlier checks mark what is broken, so that later ones can pass over it. */
 static const NamedCheck checks[] = {
-	{"tables", check_tables}, {"keys", check_keys},		  {"time_spines", check_spines},
-	{"feeds", check_feeds},	  {"metrics", check_metrics}, {"requests", check_requests},
+	{"tables", check_tables},
+	{"keys", check_keys},
+	{"time_spines", check_spines},
+	{"feeds", check_feeds},
+	{"metrics", check_metrics},
+	{"requests", check_requests},
+	{"listed_tables", check_listed_tables},
+	{"relationships", check_relationships},
+	{"blocks", check_blocks},
 };
 
 typedef struct CheckRun

@@ -45,6 +45,11 @@ extern void check_tables(Check *check);
 extern void check_keys(Check *check);
 extern void check_spines(Check *check);
 
+/* check_lanes.c */
+extern void check_listed_tables(Check *check);
+extern void check_relationships(Check *check);
+extern void check_blocks(Check *check);
+
 /* check_requests.c */
 extern void check_feeds(Check *check);
 extern void check_metrics(Check *check);

@@ -267,7 +267,9 @@ typedef struct Layer
 	List *terms;
 	List *saved_queries;
 	List *policies;
-	Doc *sections; /* see layer_section */
+	Doc *sections;			 /* see layer_section */
+	struct Listing *listing; /* listing.c's, filled when first needed */
+	struct Shelf *shelf;	 /* the certified blocks, likewise */
 
 	List *time_zones; /* never empty */
 	Weekday week_start;

@@ -6,7 +6,9 @@
  */
 #include "postgres.h"
 
+#include "answer/blocks.h"
 #include "common/strings.h"
+#include "layer/listing.h"
 #include "layer/stages.h"
 
 typedef struct Section
@@ -21,8 +23,12 @@ typedef struct Section
 } Section;
 
 static const Section sections[] = {
-	{"blocks", NULL, NULL}, {"tables", NULL, NULL}, {"relationships", NULL, NULL},
-	{"hints", NULL, NULL},	{"skills", NULL, NULL}, {"rollups", NULL, NULL},
+	{"blocks", blocks_verify, blocks_store},
+	{"tables", listing_verify_table, NULL},
+	{"relationships", listing_verify_relationship, NULL},
+	{"hints", listing_verify_hint, NULL},
+	{"skills", listing_verify_skill, NULL},
+	{"rollups", NULL, NULL},
 };
 
 List *

@@ -12,6 +12,7 @@
 #include "access/verify.h"
 #include "common/attempt.h"
 #include "common/strings.h"
+#include "layer/listing.h"
 #include "layer/shapes.h"
 
 #define AGENT_KEYS \
@@ -216,6 +217,7 @@ read_section(Loader *loader, const Doc *agent, const char *key)
 			continue;
 		row_set(row, "kind", key);
 		row_copy(loader, row, "name", entry, "name");
+		listing_qualify_tables(loader, key, entry);
 		doc_set(row, "body", entry);
 		row_add(loader, "sections", row);
 	}

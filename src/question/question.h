@@ -18,7 +18,7 @@ typedef struct Reading
 	List *unplaced;	  /* strings: phrases with no place, as the asker wrote them */
 	bool is_ranking;
 	int rank_direction; /* -1 for highest first, 1 for lowest first, 0 if unstated */
-	bool is_all_time; /* it says "ever" or the like */
+	bool is_all_time;	/* it says "ever" or the like */
 } Reading;
 
 typedef struct StatedValue
@@ -34,6 +34,9 @@ typedef struct StatedGrouping
 	const char *words;
 	List *names; /* strings: the group-by names that the words could mean */
 } StatedGrouping;
+
+/* The reading of any question, finished or not; NULL if it ends in a decline or a question back. */
+extern Reading *question_read(Asker *asker, const char *question);
 
 /* Answers answer->question. previous is the document of the answer replied to, or NULL. */
 extern void question_answer(Answer *answer, const Doc *previous);

@@ -59,10 +59,10 @@ static const struct
 
 static volatile sig_atomic_t timed_out = false;
 
-static Identity
-enter_warehouse(const Asker *asker, const Statement *statement)
+Identity
+warehouse_enter(const Asker *asker, const List *tables)
 {
-	Identity previous = identity_assume(access_statement_role(asker, statement->tables));
+	Identity previous = identity_assume(access_statement_role(asker, tables));
 
 	identity_set("timezone", layer_zone(asker->layer));
 	identity_set("standard_conforming_strings", "on");
@@ -217,7 +217,7 @@ static const char *
 run_guarded(Asker *asker, const Statement *statement, bool explains, DestReceiver *receiver)
 {
 	MemoryContext caller = CurrentMemoryContext;
-	Identity previous = enter_warehouse(asker, statement);
+	Identity previous = warehouse_enter(asker, statement->tables);
 	bool was_read_only = XactReadOnly;
 	const char *volatile route = NULL;
 
@@ -337,7 +337,7 @@ warehouse_obstacle(Asker *asker, const Statement *statement)
 
 	if (placement.mapping != NULL)
 	{
-		Identity previous = enter_warehouse(asker, statement);
+		Identity previous = warehouse_enter(asker, statement->tables);
 
 		placement.obstacle =
 			translate_for_server(statement->sql, placement.mapping->serverid).obstacle;

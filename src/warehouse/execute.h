@@ -10,6 +10,7 @@
 
 #include "tcop/dest.h"
 
+#include "common/identity.h"
 #include "compile/compile.h"
 
 typedef struct Rows
@@ -19,6 +20,9 @@ typedef struct Rows
 	Doc *rows;		   /* an array of arrays */
 	const char *route; /* "local", "whole" or "wrapper" */
 } Rows;
+
+/* Takes on the role and the settings of a statement over these tables, until identity_restore. */
+extern Identity warehouse_enter(const Asker *asker, const List *tables);
 
 /* How SQL over these tables (TableName) should be written. */
 extern Dialect warehouse_dialect(const Asker *asker, const List *tables);
