@@ -309,6 +309,40 @@ window_condition(const Build *build, const Metric *metric, TimeValue row, TimeVa
 	return until;
 }
 
+/* The most days that a window can have; 0 if it is not a modest number of days. */
+static int
+window_days(const Metric *metric, Grain grain)
+{
+	static const int longest[] = {[GRAIN_DAY] = 1,
+								  [GRAIN_WEEK] = 7,
+								  [GRAIN_MONTH] = 31,
+								  [GRAIN_QUARTER] = 92,
+								  [GRAIN_YEAR] = 366};
+	int64 days = metric->window.count != 0
+					 ? (int64) metric->window.count * longest[metric->window.grain]
+					 : longest[metric->grain_to_date];
+
+	return grain == GRAIN_DAY && days <= longest[GRAIN_YEAR] ? (int) days : 0;
+}
+
+/*
+ * A join on a range compares every row with every time. Spelling out the days of each window gives
+ * an equality, which can be hashed; that pays unless one side is only a few rows.
+ */
+static const char *
+join_windows(Scan *scan, const PlanNode *node, TimeValue row, TimeValue read)
+{
+	const char *in_window = window_condition(scan->build, node->metric, row, read);
+	int days = window_days(node->metric, read.grain);
+	bool is_a_total_per_day = scan->sources == NIL && scan->fields == NIL;
+
+	if (days == 0 || node->scope.closing || is_a_total_per_day)
+		return in_window;
+	llast(scan->joins) = psprintf("%s CROSS JOIN generate_series(0, %d) days_back" SQL_BREAK " ",
+								  (char *) llast(scan->joins), days - 1);
+	return psprintf("%s = %s - days_back AND %s", row.sql, read.sql, in_window);
+}
+
 /* Joins each row to the output times that read it. */
 void
 scan_join_clock(Scan *scan, const PlanNode *node, const char *clock, Grain grain,
@@ -323,9 +357,8 @@ scan_join_clock(Scan *scan, const PlanNode *node, const char *clock, Grain grain
 		scan->clock = append_time(scan->clock, read);
 	}
 	scan->is_compared = starts_with_comparison(&node->scope);
-	scan_join_on(scan, node->kind == NODE_CUMULATIVE
-						   ? window_condition(scan->build, node->metric, row_time, read)
-						   : psprintf("%s = %s", row_time.sql, read.sql));
+	scan_join_on(scan, node->kind == NODE_CUMULATIVE ? join_windows(scan, node, row_time, read)
+													 : psprintf("%s = %s", row_time.sql, read.sql));
 }
 
 static Timestamp

@@ -8,6 +8,8 @@
 #include "compile/scan_internal.h"
 #include "request/field.h"
 
+#define TOTALS "totals"
+
 Formula *
 plan_cumulative(Plan *plan, const Metric *metric, Scope scope)
 {
@@ -76,25 +78,22 @@ scan_partial_totals(Build *build, const Plan *plan, const PlanNode *node, Grain 
 {
 	Scan *rows = scan_source_rows(build, node);
 	Scope scope = scope_on_time(&node->scope, plan->layer, node->rows, false);
-	PlanNode partial = *node;
 	List *columns;
 	Scan *totals = scan_over(build, node->rows, NULL);
-	const char *alias;
+	const char *relation;
 
-	partial.scope.keys = plan->keys ? plan->keys : list_make1(NULL);
 	*time = time_truncate(build, scan_own_time(rows), grain);
 	columns = strings_append(scan_keys(rows, scope.keys), sql_as(time->sql, "row_time"));
 	scan_restrict(rows, &scope);
-	columns = list_concat(columns, aggregate_columns(rows, plan, &partial));
-	alias = scan_join(totals, NULL,
-					  build_query(build, node_name(node),
-								  sql_select(columns, scan_clauses(rows, SQL_BREAK),
-											 list_length(scope.keys) + 1)),
-					  "totals");
+	columns = list_concat(columns, aggregate_columns(rows, plan, node));
+	relation = build_query(
+		build, node_name(node),
+		sql_select(columns, scan_clauses(rows, SQL_BREAK), list_length(scope.keys) + 1));
+	totals->from = psprintf("%s " TOTALS, relation);
 	foreach_ptr (Key, key, scope.keys)
 		totals->fields =
-			bindings_add(totals->fields, key->field->name, sql_column(alias, key->column));
-	time->sql = sql_column(alias, "row_time");
+			bindings_add(totals->fields, key->field->name, sql_column(TOTALS, key->column));
+	time->sql = sql_column(TOTALS, "row_time");
 	return totals;
 }
 
@@ -112,8 +111,8 @@ write_windows(Build *build, const Plan *plan, const PlanNode *node, Grain grain)
 	{
 		scan = scan_partial_totals(build, plan, node, grain, &time);
 		scan_join_clock(scan, node, clock, grain, time);
-		values = list_make1(
-			psprintf("%s(t.%s) AS %s", combining_function(node->rows), slot->column, slot->column));
+		values = list_make1(psprintf("%s(" TOTALS ".%s) AS %s", combining_function(node->rows),
+									 slot->column, slot->column));
 	}
 	else
 	{

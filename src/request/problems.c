@@ -95,6 +95,9 @@ static const struct
 		 "\"%s\" is a running total. Group by metric_time, or set \"closing\" to read it on the period's last day."},
 	[PROBLEM_DATE_PART] = {"bad_grain",
 						   "\"%s\" mixes times that %s must keep apart. Group by a grain instead."},
+	[PROBLEM_BALANCE_AS_EVENTS] =
+		{"not_additive",
+		 "\"%s\" adds up a balance over time, which gives no meaningful number. Its owner must build it on a measure with no non_additive_dimension."},
 	[PROBLEM_NOTHING_TO_COMPARE] = {"bad_compare", "\"%s\" needs %s."},
 	[PROBLEM_NOT_ADDITIVE] =
 		{"not_additive", "\"%s\" has no shares, because its groups do not add up to its total."},

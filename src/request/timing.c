@@ -129,6 +129,9 @@ request_check_timing(Validator *v)
 			{
 				if (is_offset(input))
 					check_offset(v, asked, input);
+				if ((part->kind == METRIC_CUMULATIVE || part->kind == METRIC_CONVERSION) &&
+					input->metric->measure.non_additive != NULL)
+					problem_report(v, PROBLEM_BALANCE_AS_EVENTS, asked->naming.name, NULL, NIL);
 			}
 		}
 	}
