@@ -18,7 +18,6 @@ typedef struct Trial
 	Check *check;
 	const char *object;
 	void *subject;
-	bool is_refused;
 } Trial;
 
 static void
@@ -71,7 +70,6 @@ check_feeds(Check *check)
 static void
 report_refusal(Trial *trial, Validation validation)
 {
-	trial->is_refused = true;
 	if (validation.decline != NULL)
 		check_report(trial->check, SEVERITY_ERROR, trial->object, "%s", validation.decline->reason);
 	foreach_ptr (Problem, problem, validation.problems)
@@ -108,13 +106,15 @@ static void
 check_metric(Check *check, Metric *metric)
 {
 	Trial trial = {check, metric->naming.name, with_metric(doc_object(), metric)};
+	int errors = list_length(check->findings[SEVERITY_ERROR]->items);
 	bool has_time = true;
 
 	foreach_ptr (Metric, leaf, metric_leaves(metric))
 		has_time = has_time && leaf->measure.time != NULL;
 	if (has_time)
 		doc_set(trial.subject, "group_by", doc_from_strings(list_make1("metric_time")));
-	if (!check_attempt(check, trial.object, run_request, &trial) || trial.is_refused)
+	check_attempt(check, trial.object, run_request, &trial);
+	if (list_length(check->findings[SEVERITY_ERROR]->items) > errors)
 		check->broken = lappend(check->broken, metric);
 }
 

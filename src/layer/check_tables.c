@@ -72,7 +72,7 @@ find_type(void *argument)
 static Oid
 element_type(Check *check, Model *model, Naming *element, const char *expr, bool is_suspect)
 {
-	Probe probe = {check, model, strings_append(NIL, expr)};
+	Probe probe = {check, model, .exprs = strings_append(NIL, expr)};
 	const char *name = element_name(model, element);
 
 	if (check_attempt(check, name, find_type, &probe) &&
@@ -107,7 +107,7 @@ check_dimension(Check *check, Dimension *dimension, bool is_suspect)
 static void
 check_model(Check *check, Model *model, Oid *key_types)
 {
-	Probe whole = {check, model};
+	Probe whole = {check, .model = model};
 	bool is_suspect;
 
 	foreach_ptr (Dimension, dimension, model->dimensions)
@@ -115,7 +115,8 @@ check_model(Check *check, Model *model, Oid *key_types)
 	foreach_ptr (Entity, entity, model->entities)
 		whole.exprs = strings_append(whole.exprs, entity->expr);
 	is_suspect = attempt(evaluate, &whole) != NULL;
-	if (is_suspect && !check_attempt(check, model->naming.name, evaluate, &(Probe){check, model}))
+	if (is_suspect &&
+		!check_attempt(check, model->naming.name, evaluate, &(Probe){check, .model = model}))
 	{
 		check->broken = lappend(check->broken, model);
 		return;

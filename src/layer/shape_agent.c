@@ -15,8 +15,13 @@
 #include "layer/listing.h"
 #include "layer/shapes.h"
 
-#define AGENT_KEYS \
-	"time_zones week_start date_order default_calendar reader feeds terms roles golden"
+const char *
+shape_agent_keys(void)
+{
+	return psprintf("time_zones week_start date_order default_calendar reader feeds terms roles "
+					"golden %s",
+					strings_join(section_keys(), " "));
+}
 
 static void
 set_once(Loader *loader, Doc *settings, const Doc *agent, const char *key, const char *value)
@@ -226,8 +231,7 @@ read_section(Loader *loader, const Doc *agent, const char *key)
 static void
 read_agent(Loader *loader, Doc *settings, const Doc *agent)
 {
-	if (!read_keys(loader, agent, "the metric_agent document",
-				   psprintf(AGENT_KEYS " %s", strings_join(section_keys(), " "))))
+	if (!read_keys(loader, agent, "the metric_agent document", shape_agent_keys()))
 		return;
 	read_settings(loader, settings, agent);
 	foreach_ptr (Doc, feed, read_list(loader, agent, "feeds"))

@@ -4,11 +4,12 @@
  */
 #include "postgres.h"
 
+#include "common/strings.h"
 #include "layer/shapes.h"
 
 #define TOP_LEVEL_KEYS                                                         \
 	"semantic_model semantic_models metric metrics saved_query saved_queries " \
-	"project_configuration metric_agent models sources"
+	"project_configuration metric_agent"
 
 /* The values of a standalone document's key and of dbt's list for the same. */
 static List *
@@ -50,29 +51,42 @@ read_metrics(Loader *loader, const Doc *document)
 		shape_saved_query(loader, query);
 }
 
-/* dbt_project.yml uses the same top-level keys, for settings. */
+/* dbt_project.yml and other tools' files use the same top-level keys, for settings. */
 static bool
 is_relevant(const Doc *document)
 {
+	const Doc *metrics = doc_get(document, "metrics");
+
+	if (doc_is(metrics, DOC_BOOL) || (doc_is(metrics, DOC_OBJECT) && doc_get(metrics, "enabled")))
+		return false;
 	return document->kind == DOC_OBJECT && doc_get(document, "config-version") == NULL &&
 		   doc_get(document, "profile") == NULL;
 }
 
-/* An indentation slip puts these at the top, where passing over them would drop a policy. */
+static void
+refuse_keys_beside(Loader *loader, const Doc *document, const char *parent, const char *keys)
+{
+	foreach_ptr (const char, key, string_split(keys, " "))
+	{
+		if (read_has(document, key))
+			loader_problem(loader, doc_get(document, key),
+						   "\"%s\" belongs under \"%s\". Indent it there.", key, parent);
+	}
+}
+
+/* An indentation slip puts keys at the top, where passing over them would drop a filter or policy.
+ */
 static void
 refuse_stray_keys(Loader *loader, const Doc *document)
 {
-	static const char *const keys[] = {"roles", "feeds", "terms", "reader", "time_zones", "golden"};
-	bool is_ours = doc_get(document, "metric_agent") != NULL;
-
-	for (size_t i = 0; i < lengthof(keys); i++)
-	{
-		const Doc *stray = doc_get(document, keys[i]);
-
-		if (stray != NULL && (is_ours || doc_get(doc_at(stray, 0), "role") != NULL))
-			loader_problem(loader, stray, "\"%s\" belongs under \"metric_agent\". Indent it there.",
-						   keys[i]);
-	}
+	if (doc_get(document, "metric_agent") || doc_get(doc_at(doc_get(document, "roles"), 0), "role"))
+		refuse_keys_beside(loader, document, "metric_agent", shape_agent_keys());
+	if (doc_get(document, "metric") != NULL)
+		refuse_keys_beside(loader, document, "metric",
+						   "name filter time_granularity config meta label description");
+	if (doc_get(document, "semantic_model") != NULL)
+		refuse_keys_beside(loader, document, "semantic_model",
+						   "name primary_entity entities dimensions measures");
 }
 
 void

@@ -98,6 +98,7 @@ shape_measure(Loader *loader, const Doc *entry, const char *model)
 		(measure->name = read_text(loader, entry, "name")) == NULL)
 		return;
 	measure->entry = entry;
+	measure->arrival = list_length(loader->measures);
 	if (row_copy(loader, columns, "expr", entry, "expr") == NULL)
 		row_set(columns, "expr", quote_identifier(measure->name));
 	if (shape_aggregation(loader, columns, entry, model))
@@ -112,21 +113,25 @@ compare_measures(const ListCell *a, const ListCell *b)
 	const NamedMeasure *right = lfirst(b);
 	int order = strcmp(left->name, right->name);
 
-	return order != 0 ? order : left->entry->line - right->entry->line;
+	return order != 0 ? order : left->arrival - right->arrival;
 }
 
 void
 shape_sort_measures(Loader *loader)
 {
-	const NamedMeasure *previous = NULL;
+	List *distinct = NIL;
 
 	list_sort(loader->measures, compare_measures);
 	foreach_ptr (NamedMeasure, measure, loader->measures)
 	{
+		const NamedMeasure *previous = distinct ? llast(distinct) : NULL;
+
 		if (previous != NULL && strcmp(previous->name, measure->name) == 0)
 			loader_repeated(loader, measure->entry, previous->entry, "measure", measure->name);
-		previous = measure;
+		else
+			distinct = lappend(distinct, measure);
 	}
+	loader->measures = distinct;
 }
 
 /* Adds to what the row has, since a manifest may put these on a metric, its measure, or both. */

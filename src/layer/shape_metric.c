@@ -357,11 +357,14 @@ shape_measure_metrics(Loader *loader)
 	foreach_ptr (NamedMeasure, measure, loader->measures)
 	{
 		const Doc *meta = shape_meta(loader, measure->entry, META_KEYS);
+		bool creates_metric = read_bool(loader, measure->entry, "create_metric", false);
 		Doc *row = metric_row(measure->entry, "simple", false);
 
 		CHECK_FOR_INTERRUPTS();
-		if (!read_bool(loader, measure->entry, "create_metric", false) ||
-			strings_contain(defined, measure->name))
+		if (!creates_metric && read_has(meta, "settling_days"))
+			loader_problem(loader, doc_get(meta, "settling_days"),
+						   "\"settling_days\" has no effect on a measure. Move it to the metric.");
+		if (!creates_metric || strings_contain(defined, measure->name))
 			continue;
 		if (!shape_measure_input(loader, row, doc_string(measure->name)))
 		{

@@ -25,6 +25,7 @@ typedef struct NamedMeasure
 {
 	const char *name;
 	const Doc *entry;
+	int arrival;
 	Doc *columns; /* of a simple metric that aggregates it; NULL if it is faulty */
 } NamedMeasure;
 
@@ -81,6 +82,7 @@ extern void shape_measure_metrics(Loader *loader);
 
 /* shape_saved_query.c, shape_agent.c and shape_feed.c */
 extern void shape_saved_query(Loader *loader, const Doc *query);
+extern const char *shape_agent_keys(void);
 extern void shape_agent_documents(Loader *loader, const List *documents);
 extern void shape_feed(Loader *loader, const Doc *feed);
 extern void shape_source_feeds(Loader *loader);

@@ -11,6 +11,7 @@
 #include "access/verify.h"
 #include "common/strings.h"
 #include "layer/verify.h"
+#include "request/frame.h"
 
 const Doc *
 verify_row(const Loader *loader, const char *table, int index)
@@ -108,9 +109,7 @@ public_metric_names(const Layer *layer)
 static void
 verify_request(Loader *loader, Layer *layer, const Doc *request)
 {
-	read_keys(loader, request, "a request",
-			  "metrics group_by filters having order_by limit ties null_groups compare share "
-			  "completeness where start_time end_time min_max_only apply_group_by");
+	read_keys(loader, request, "a request", strings_join(request_key_names(), " "));
 	foreach_ptr (const char, name, read_strings(loader, request, "metrics"))
 	{
 		const Metric *metric = layer_metric(layer, name);

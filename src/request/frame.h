@@ -152,6 +152,7 @@ typedef struct Validation
 } Validation;
 
 extern Validation request_validate(Asker *asker, const Doc *request);
+extern List *request_key_names(void);
 
 /* A copy that covers only times before end; NULL if nothing would be left. */
 extern Frame *frame_cut(const Frame *frame, Timestamp end);

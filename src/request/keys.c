@@ -26,6 +26,12 @@ names_in(const char *const *names, int count)
 	return list;
 }
 
+List *
+request_key_names(void)
+{
+	return names_in(known_keys, lengthof(known_keys));
+}
+
 static bool
 sees_saved_query(const Validator *v, const SavedQuery *saved)
 {
