@@ -7,6 +7,8 @@
  */
 #include "postgres.h"
 
+#include "miscadmin.h"
+
 #include "common/strings.h"
 #include "model/binding.h"
 #include "model/describe.h"
@@ -380,9 +382,25 @@ check_shape(Binder *binder)
 	check_ranking(binder);
 }
 
-/* Adds what is not the model's to write: the rules' other keys, and a ranking's conventions. */
+/* Whether a question about it means its value at the period's close. */
+static bool
+is_read_at_close(const Metric *metric)
+{
+	check_stack_depth();
+	if (metric->kind == METRIC_CUMULATIVE || metric->measure.non_additive != NULL)
+		return true;
+	foreach_ptr (MetricInput, input, metric->inputs)
+	{
+		if (is_read_at_close(input->metric))
+			return true;
+	}
+	return false;
+}
+
+/* Adds what is not the model's to write: the conventions of questions, and the rules' other keys.
+ */
 static Doc *
-complete_request(const Reading *reading, const Doc *proposed)
+complete_request(const Layer *layer, const Reading *reading, const Doc *proposed)
 {
 	Doc *request = doc_copy(proposed);
 	const Doc *all_placed = reading != NULL ? reading->placed : NULL;
@@ -390,6 +408,11 @@ complete_request(const Reading *reading, const Doc *proposed)
 
 	if (doc_get(request, "limit") != NULL && doc_get(request, "group_by") != NULL)
 		doc_set_string(request, "null_groups", "drop");
+	foreach_ptr (char, name, doc_strings(doc_get(request, "metrics")))
+	{
+		if (layer_metric(layer, name) != NULL && is_read_at_close(layer_metric(layer, name)))
+			doc_set(request, "closing", doc_bool(true));
+	}
 	foreach_doc (value, all_placed)
 	{
 		if (doc_get(shown, value->key) == NULL && (value->text != NULL || value->items != NIL))
@@ -433,7 +456,7 @@ compare_with_reading(Binder *binder, const char *question)
 Binding
 binding_check(Answer *answer, const Reading *reading, const Proposal *proposal)
 {
-	Doc *request = complete_request(reading, proposal->request);
+	Doc *request = complete_request(answer->asker->layer, reading, proposal->request);
 	Validation validation = request_validate(answer->asker, request);
 	Binding binding = {validation.frame, validation.problems, validation.decline, NIL};
 	Binder binder = {answer->asker, reading, request, validation.frame, NULL, &binding};

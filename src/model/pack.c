@@ -32,8 +32,8 @@
 
 typedef struct Family
 {
-	const char *dimensions;
 	List *routes;
+	List *dimensions; /* the routes' names */
 	List *metrics;
 } Family;
 
@@ -85,31 +85,53 @@ pack_values(Asker *asker, const Route *route, int limit)
 }
 
 static List *
+names_lacking(const List *names, const Family *family)
+{
+	List *lacking = NIL;
+
+	foreach_ptr (char, name, names)
+	{
+		if (!strings_contain(family->dimensions, name))
+			lacking = lappend(lacking, name);
+	}
+	return lacking;
+}
+
+static List *
 join_family(List *families, const Asker *asker, Metric *metric)
 {
-	List *routes = pack_routes(asker, metric, false);
-	List *names = NIL;
-	const char *dimensions;
-	Family *own = NULL;
+	Family *own = palloc0(sizeof(Family));
 
-	if (list_length(routes) > MAX_DIMENSIONS)
-		routes = list_truncate(routes, MAX_DIMENSIONS);
-	foreach_ptr (Route, route, routes)
-		names = strings_append(names, route->name);
-	dimensions = strings_join(names, ", ");
+	own->metrics = list_make1(metric);
+	own->routes = list_truncate(pack_routes(asker, metric, false), MAX_DIMENSIONS);
+	foreach_ptr (Route, route, own->routes)
+		own->dimensions = strings_append(own->dimensions, route->name);
 	foreach_ptr (Family, family, families)
 	{
-		if (strcmp(family->dimensions, dimensions) == 0)
-			own = family;
+		if (list_length(family->dimensions) == list_length(own->dimensions) &&
+			names_lacking(own->dimensions, family) == NIL)
+		{
+			family->metrics = lappend(family->metrics, metric);
+			return families;
+		}
 	}
-	if (own == NULL)
+	return lappend(families, own);
+}
+
+/* In terms of an earlier family's, if this one has them all. */
+static const char *
+dimensions_text(const Family *family, const List *families)
+{
+	foreach_ptr (Family, earlier, families)
 	{
-		own = palloc(sizeof(Family));
-		*own = (Family){.dimensions = dimensions, .routes = routes};
-		families = lappend(families, own);
+		if (earlier == family)
+			break;
+		if (earlier->dimensions != NIL && names_lacking(earlier->dimensions, family) == NIL)
+			return psprintf("those of %s, and %s",
+							((Metric *) linitial(earlier->metrics))->naming.name,
+							strings_join(names_lacking(family->dimensions, earlier), ", "));
 	}
-	own->metrics = lappend(own->metrics, metric);
-	return families;
+	return strings_join(family->dimensions, ", ");
 }
 
 static void
@@ -164,7 +186,7 @@ write_catalog(Asker *asker, const List *metrics)
 	{
 		foreach_ptr (Metric, metric, family->metrics)
 			write_metric(&out, metric);
-		appendStringInfo(&out, "Their dimensions: %s%s\n", family->dimensions,
+		appendStringInfo(&out, "Their dimensions: %s%s\n", dimensions_text(family, families),
 						 list_length(family->routes) == MAX_DIMENSIONS ? ", ..." : "");
 	}
 	write_values(&out, asker, families);

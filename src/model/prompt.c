@@ -27,22 +27,19 @@ static const char instructions[] =
 static const char examples[] =
 	"Examples, from a library's catalog:\n"
 	"Question: \"Top 2 branches by loans in May 2021\"\n"
-	"{\"tool\": \"query_metric\", \"arguments\": {\"metrics\": [\"loans\"], \"group_by\": "
-	"[\"loan__branch\"], \"filters\": {\"metric_time__month\": \"2021-05\"}, \"order_by\": "
-	"[\"-loans\"], \"limit\": 2}}\n"
+	"{\"tool\": \"query_metric\", \"arguments\": {\"metrics\": [\"loans\"], \"filters\": {\"metric_time__month\": \"2021-05\"}, \"group_by\": [\"loan__branch\"], \"order_by\": [\"-loans\"], \"limit\": 2}}\n"
+	"Question: \"How many DVD loans in 2019?\"\n"
+	"{\"tool\": \"query_metric\", \"arguments\": {\"metrics\": [\"loans\"], \"filters\": {\"metric_time__year\": \"2019\", \"loan__format\": \"dvd\"}}}\n"
 	"Question: \"What was our heating bill in 2020?\"\n"
-	"{\"tool\": \"cannot_answer\", \"arguments\": {\"kind\": \"not_in_data\", \"phrase\": "
-	"\"heating bill\"}}\n"
+	"{\"tool\": \"cannot_answer\", \"arguments\": {\"kind\": \"not_in_data\", \"phrase\": \"heating bill\"}}\n"
 	"Question: \"late fees in 2020\"\n"
 	"Settled: {\"filters\": {\"metric_time__year\": \"2020\"}}\n"
 	"Unread: [\"late fees\"]\n"
-	"{\"tool\": \"query_metric\", \"arguments\": {\"metrics\": [\"fines\"], \"filters\": "
-	"{\"metric_time__year\": \"2020\"}, \"readings\": {\"late fees\": \"fines\"}}}\n"
+	"{\"tool\": \"query_metric\", \"arguments\": {\"metrics\": [\"fines\"], \"filters\": {\"metric_time__year\": \"2020\"}, \"readings\": {\"late fees\": \"fines\"}}}\n"
 	"Question: \"loans to keen readers\"\n"
 	"Settled: {\"metrics\": [\"loans\"]}\n"
 	"Unread: [\"keen readers\"]\n"
-	"{\"tool\": \"cannot_answer\", \"arguments\": {\"kind\": \"no_definition\", \"phrase\": "
-	"\"keen readers\"}}\n";
+	"{\"tool\": \"cannot_answer\", \"arguments\": {\"kind\": \"no_definition\", \"phrase\": \"keen readers\"}}\n";
 
 static void
 write_calendar(StringInfo out, Asker *asker)

@@ -134,8 +134,8 @@ request_schema(const Vocabulary *vocabulary)
 	schema_add(share_of, "of", schema_enum(vocabulary->filters), true);
 
 	schema_add(schema, "metrics", schema_array(schema_enum(vocabulary->metrics), MAX_NAMES), true);
-	schema_add(schema, "group_by", schema_array(schema_enum(vocabulary->groups), MAX_NAMES), false);
 	schema_add(schema, "filters", tests_schema(vocabulary, vocabulary->filters), false);
+	schema_add(schema, "group_by", schema_array(schema_enum(vocabulary->groups), MAX_NAMES), false);
 	schema_add(schema, "having", tests_schema(vocabulary, vocabulary->metrics), false);
 	schema_add(schema, "order_by", schema_array(schema_enum(orderings), MAX_NAMES), false);
 	schema_add(schema, "limit", schema_type("integer"), false);

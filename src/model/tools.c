@@ -11,7 +11,7 @@
 #include "model/tools.h"
 
 /* Not "where", which is SQL, nor the keys that only follow conventions. */
-#define REQUEST_KEYS "metrics group_by filters having order_by limit compare share completeness"
+#define REQUEST_KEYS "metrics filters group_by having order_by limit compare share completeness"
 
 typedef struct ToolDefinition
 {
@@ -26,7 +26,7 @@ static const ToolDefinition tools[TOOL_COUNT] = {
 							  "Gives a metric's definition, dimensions and values."},
 	[TOOL_QUERY_METRIC] =
 		{"query_metric", REQUEST_KEYS " all_time readings",
-		 "Answers a request of metrics and, only if asked for, group_by, filters, having, "
+		 "Answers a request of metrics and, only if asked for, filters, group_by, having, "
 		 "order_by, limit, compare (previous_period, previous_year), share, completeness "
 		 "(latest_complete, for \"so far\"). A filter is a value, a list, or an object of gte, "
 		 "gt, lte, lt, last, not. A ranking needs a period."},
