@@ -86,7 +86,7 @@ aggregate_argument(Scan *scan, const Measure *measure)
 	/* sum(real) keeps only six digits, however many rows there are. */
 	if (measure->aggregation == AGG_OF_SUM && !counts_rows(measure) &&
 		expression_type(measure->model->table, measure->expr) == FLOAT4OID)
-		return psprintf("%s::numeric", sql);
+		return psprintf("%s::float8", sql);
 	return sql;
 }
 
