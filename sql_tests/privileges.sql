@@ -14,7 +14,8 @@ SELECT CASE WHEN has_function_privilege('public', oid, 'EXECUTE') THEN 'anyone'
 FROM pg_proc JOIN members ON (classid, objid) = (tableoid, oid)
 ORDER BY 1, 2;
 
--- No function leaves search_path to its caller, or runs with its definer's rights.
+-- No function runs with its definer's rights. Only one, which creates a view there, keeps its
+-- caller's search_path.
 SELECT oid::regprocedure, proconfig, prosecdef
 FROM pg_proc JOIN members ON (classid, objid) = (tableoid, oid)
 WHERE prosecdef OR NOT coalesce('search_path=pg_catalog, pg_temp' = ANY (proconfig), false);

@@ -11,6 +11,8 @@
 #include "common/errors.h"
 #include "common/strings.h"
 
+#define MAX_ALLOWED_NAMED 3
+
 typedef struct Call
 {
 	Answer *answer;
@@ -115,10 +117,17 @@ raise_problems(const List *problems)
 	List *messages = NIL;
 
 	foreach_ptr (Problem, problem, problems)
-		messages = strings_append(messages, problem->message);
+	{
+		List *allowed = list_truncate(list_copy(problem->allowed), MAX_ALLOWED_NAMED);
+
+		messages =
+			strings_append(messages, allowed == NIL ? problem->message
+													: psprintf("%s Try %s.", problem->message,
+															   strings_prose(allowed, "or")));
+	}
 	ereport(ERROR, (errcode(ERRCODE_METRIC_INVALID_REQUEST), errmsg("request is not valid"),
 					errdetail_internal("%s", strings_join(messages, "\n")),
-					errhint("metric_validate() lists what each problem allows.")));
+					errhint("metric_validate() lists all that each problem allows.")));
 }
 
 static void

@@ -69,7 +69,8 @@ document_columns(const Answer *answer)
 		Doc *info = doc_append(columns, doc_object());
 
 		doc_set_string(info, "name", name);
-		doc_set_string(info, "type", format_type_be(list_nth_oid(answer->rows->types, position)));
+		doc_set_string(info, "type",
+					   format_type_with_typemod(list_nth_oid(answer->rows->types, position), -1));
 		if (answer->frame != NULL && position < list_length(answer->frame->columns))
 			describe_column(info, list_nth(answer->frame->columns, position));
 	}

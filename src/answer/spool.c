@@ -62,6 +62,12 @@ spool_create(void)
 	return spool;
 }
 
+void
+spool_free(Spool *spool)
+{
+	tuplestore_end(spool->store);
+}
+
 Rows *
 spool_fill(Spool *spool, Asker *asker, const Statement *statement)
 {
@@ -176,5 +182,5 @@ spool_deliver(Spool *spool, int width, const List *constants, TupleDesc shape,
 	ExecDropSingleTupleTableSlot(target);
 	ExecDropSingleTupleTableSlot(source);
 	FreeExprContext(context, true);
-	tuplestore_end(spool->store);
+	spool_free(spool);
 }

@@ -16,6 +16,7 @@ typedef void (*SpoolVisitor)(Doc *row, void *argument);
 
 /* It belongs to the current resource owner, so create it outside any attempt that fills it. */
 extern Spool *spool_create(void);
+extern void spool_free(Spool *spool);
 
 /* Returns the result's description, with no rows in it. */
 extern Rows *spool_fill(Spool *spool, Asker *asker, const Statement *statement);

@@ -58,6 +58,12 @@ looks_like_measure(const Figure *figure, const Doc *rows)
 	return has_number;
 }
 
+static bool
+is_zero(const char *digits)
+{
+	return strpbrk(digits, "123456789") == NULL;
+}
+
 /* Enough for three significant digits in the column's largest number, and cents in money. */
 static int
 choose_decimals(const Figure *figure, const Doc *rows)
@@ -69,12 +75,14 @@ choose_decimals(const Figure *figure, const Doc *rows)
 	foreach_doc (row, rows)
 	{
 		double value;
+		const char *point;
 
 		CHECK_FOR_INTERRUPTS();
 		if (!figure_value(figure, row, &value))
 			continue;
 		largest = Max(largest, fabs(value) * (figure->is_percent ? 100 : 1));
-		has_fraction |= value != floor(value);
+		point = strchr(cell_of(figure, row)->text, '.');
+		has_fraction |= point != NULL && !is_zero(point);
 	}
 	if (!has_fraction)
 		return 0;
@@ -123,7 +131,7 @@ read_figure(const Doc *document, const Doc *name, int position)
 {
 	const Doc *info = doc_at(doc_get(document, "column_info"), position);
 	const Doc *rows = doc_get(document, "rows");
-	const Doc *metrics = doc_get(doc_get(document, "provenance"), "metrics");
+	const Doc *metrics = doc_get(doc_get(document, "request"), "metrics");
 	const char *unit = doc_get_text(info, "unit");
 	Figure *figure = palloc0(sizeof(Figure));
 
@@ -138,7 +146,7 @@ read_figure(const Doc *document, const Doc *name, int position)
 	figure->is_percent = string_equal(unit, "percent");
 	figure->unit = unit != NULL && !figure->is_percent ? text_clean(unit) : NULL;
 	figure->decimals = choose_decimals(figure, rows);
-	figure->label = text_clean(label_for(figure, info, list_length(doc_items(metrics)) == 1));
+	figure->label = text_clean(label_for(figure, info, list_length(doc_as_list(metrics)) == 1));
 	return figure;
 }
 
@@ -185,12 +193,6 @@ with_separators(const char *digits)
 		appendStringInfoChar(&out, digits[i]);
 	}
 	return out.data;
-}
-
-static bool
-is_zero(const char *digits)
-{
-	return strpbrk(digits, "123456789") == NULL;
 }
 
 /* In decimal arithmetic, since a double has too few digits for a large sum of cents. */

@@ -197,10 +197,10 @@ describe_extremes(const Result *result, const Figure *figure)
 		return psprintf("No row has a value for %s.", lower_label(figure));
 	initStringInfo(&out);
 	appendStringInfo(
-		&out, "%s%s %s %s on %s, with %s", omits_groups(result) ? "Of the rows shown, " : "",
-		row_name(result, lead.row),
+		&out, "%s %s, %s %s %s, with %s", omits_groups(result) ? "Of the rows shown, on" : "On",
+		lower_label(figure), row_name(result, lead.row),
 		lead.is_tied || (is_level && has_caveat(result, "tie_cut")) ? "ties for" : "ranks",
-		leads_high ? "highest" : "lowest", lower_label(figure), figure_quantity(figure, lead.row));
+		leads_high ? "highest" : "lowest", figure_quantity(figure, lead.row));
 	if (!result->is_limited && !is_level)
 		appendStringInfo(&out, ", and %s %s%s, with %s", row_name(result, trail.row),
 						 trail.is_tied ? "ties for " : "", leads_high ? "lowest" : "highest",

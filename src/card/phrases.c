@@ -175,14 +175,15 @@ phrases_feeds(const Doc *feeds)
 			continue;
 		if (doc_is_true(complete))
 			state = ", complete";
-		else if (needed != NULL)
+		else if (needed != NULL && doc_is(complete, DOC_BOOL))
 			state = psprintf(", needed through %s", needed);
 		if (loaded != NULL)
 			phrases = strings_append(phrases, psprintf("%s: loaded %s%s", name, loaded, state));
 		else
 			phrases = strings_append(
 				phrases,
-				psprintf("%s: %s", name, doc_is_true(complete) ? "static" : "no load known"));
+				psprintf("%s: %s", name,
+						 doc_is_true(doc_get(feed, "static")) ? "static" : "no load known"));
 	}
 	return phrases;
 }

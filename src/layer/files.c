@@ -6,7 +6,6 @@
 
 #include <sys/stat.h>
 
-#include "common/string.h"
 #include "lib/stringinfo.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
@@ -14,11 +13,8 @@
 
 #include "common/attempt.h"
 #include "common/strings.h"
+#include "layer/file_names.h"
 #include "layer/stages.h"
-
-#define MAX_FOLDER_DEPTH 32
-#define MAX_KEPT_BYTES (8 * 1024 * 1024)
-#define MANIFEST_NAME "semantic_manifest.json"
 
 typedef struct Walk
 {
@@ -29,30 +25,10 @@ typedef struct Walk
 	int64 kept_bytes;
 } Walk;
 
-/* dbt's settings, its installed packages and compiled copies, and Python's and npm's libraries. */
-static bool
-is_passed_over(const char *name)
-{
-	static const char *const names[] = {"dbt_packages",	   "dbt_modules",  "dbt_internal_packages",
-										"target",		   "node_modules", "site-packages",
-										"dbt_project.yml", "profiles.yml"};
-
-	return name[0] == '.' || string_index(name, names, lengthof(names)) >= 0;
-}
-
-static bool
-is_layer_file(const char *name)
-{
-	const char *lower = string_lower(name);
-
-	return pg_str_endswith(lower, ".yml") || pg_str_endswith(lower, ".yaml") ||
-		   strcmp(name, MANIFEST_NAME) == 0;
-}
-
 bool
 file_is_only_kept(const char *name)
 {
-	return name != NULL && (pg_str_endswith(name, ".sql") || pg_str_endswith(name, ".md"));
+	return name != NULL && is_source_file(name);
 }
 
 static void
