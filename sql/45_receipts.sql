@@ -24,7 +24,7 @@ CREATE TABLE metric_agent.receipts (
     lineage jsonb,
     steps jsonb NOT NULL,
     document jsonb NOT NULL
-);
+) WITH (toast_tuple_target = 8160); -- compressing a receipt would double the time it takes to write
 CREATE INDEX ON metric_agent.receipts (created_at);
 COMMENT ON TABLE metric_agent.receipts IS 'a row for every run, with its document but not its rows';
 SELECT pg_catalog.pg_extension_config_dump('metric_agent.receipts', '');
