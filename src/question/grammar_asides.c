@@ -1,0 +1,160 @@
+/*
+ * grammar_asides.c
+ *		Words that say nothing new: what the answer is for, and what the metric is anyway.
+ */
+#include "postgres.h"
+
+#include "question/parse.h"
+
+/* "For my weekly board slides": how many words may stand between "my" and "slides". */
+#define MAX_PURPOSE_WORDS 2
+
+static void
+make_filler(Span *first, Span *last)
+{
+	for (Span *span = first; span <= last; span++)
+	{
+		span->role = ROLE_FILLER;
+		span->keyword = (Keyword){.role = ROLE_FILLER};
+		span->is_placed = true;
+	}
+}
+
+static void
+pass_over_purpose(Parse *parse, Span *noun)
+{
+	const RoleSet qualifiers = ROLE(UNKNOWN) | ROLE(PURPOSE) | ROLE(FILLER) | ROLE(GRAIN);
+	Span *article = span_before_in_clause(parse, noun, qualifiers);
+	Span *opener = span_before_in_clause(parse, article, 0);
+
+	if (!span_is(article, ROLE(ARTICLE)) || noun->index - article->index > MAX_PURPOSE_WORDS + 1)
+		return;
+	if (span_says(parse, opener, "for|preparing|prepping|building|writing|updating|drafting"))
+		make_filler(opener, noun);
+	else if (span_says(parse, opener, "on|together") &&
+			 span_says(parse, span_before(parse, opener, 0), "working|putting"))
+		make_filler(opener - 1, noun);
+	else if (span_says(parse, span_after(parse, noun, 0), "wants|needs|asked|is asking|would like"))
+		make_filler(article, noun + 1);
+}
+
+/* "Including tax", where the description says so too. */
+static void
+pass_over_restatement(Parse *parse, Span *marker)
+{
+	const Token *tokens = parse->question->sentence->tokens;
+	Span *word = span_after_in_clause(parse, marker, 0);
+
+	if (span_is(word, ROLE(UNKNOWN)) && english_is(tokens[marker->first].stem, WORDS_CONTRAST) &&
+		gloss_restates(parse, &tokens[marker->first], span_head(parse, word)))
+		make_filler(marker, word);
+}
+
+static bool
+is_unit(const Parse *parse, const Span *span)
+{
+	foreach_ptr (Metric, metric, parse->metrics)
+	{
+		if (metric_has_unit(metric, span, span_head(parse, span)))
+			return true;
+	}
+	return false;
+}
+
+/* A unit of time is the metric's own only where it cannot be a grouping: "in hours", "2 days". */
+static bool
+may_be_unit(const Parse *parse, const Span *span)
+{
+	const Span *before = span_before(parse, span, 0);
+
+	if (span->role == ROLE_GRAIN)
+		return span_head(parse, span)->is_plural &&
+			   (span_says(parse, before, "in|how many") || (span_marks(parse, span) & MARK_OPEN) ||
+				(span_is(before, ROLE(NUMBER)) &&
+				 span_is(span_before(parse, before, 0), ROLE(COMPARATOR))));
+	return span_is(span, ROLE(UNKNOWN) | ROLE(UNIT));
+}
+
+/* A verb that is also a value is the value where it is listed with others, or its dimension named.
+ */
+static bool
+may_be_verb(const Parse *parse, const Span *span)
+{
+	const RoleSet joiners = ROLE(AND) | ROLE(OR) | ROLE(VERSUS);
+	const Span *before = span_before(parse, span, ROLE(VERB) | ROLE(PREPOSITION));
+	const Span *after = span_after(parse, span, 0);
+
+	if (!span_head(parse, span)->is_verb || span_is(after, joiners) ||
+		span_is(before, joiners | ROLE(NOT) | ROLE(ONLY)) || span_says(parse, before, "still"))
+		return false;
+	foreach_ptr (Sense, sense, span->senses)
+	{
+		foreach_ptr (Sense, named,
+					 list_concat_copy(before == NULL ? NIL : before->senses,
+									  after == NULL ? NIL : after->senses))
+		{
+			if (named->dimension == sense->dimension)
+				return false;
+		}
+	}
+	return !span_is(span_after_in_clause(parse, span, 0), ROLE(METRIC) | ROLE(FIELD));
+}
+
+static bool
+may_be_gloss(const Parse *parse, const Span *span)
+{
+	if (span->role == ROLE_VALUE)
+		return may_be_verb(parse, span) || !span_is_reached(parse, span);
+	if (span->role != ROLE_FIELD)
+		return span->role == ROLE_UNKNOWN;
+	return span_head(parse, span)->is_verb && ((Sense *) linitial(span->senses))->fit == FIT_KIN;
+}
+
+/* "But" excepts after "all", and otherwise only leads on to something that speaks for itself. */
+static void
+settle_but(Parse *parse, Span *but)
+{
+	const Span *next = span_after(parse, but, 0);
+
+	for (const Span *span = parse->spans; span < but; span++)
+	{
+		if (span_is(span, ROLE(ALL) | ROLE(EACH)) && !span_is(next, ROLE(ONLY)))
+			return;
+	}
+	if (span_is(next, ROLE(VALUE) | ROLE(TERM) | ROLE(ARTICLE)))
+		but->role = ROLE_UNKNOWN;
+	else
+		make_filler(but, but);
+}
+
+void
+grammar_asides(Parse *parse)
+{
+	foreach_span (span, parse)
+	{
+		if (span->role == ROLE_PURPOSE || span_says(parse, span, "report|summary|chart"))
+			pass_over_purpose(parse, span);
+		else if (span->role == ROLE_NOT && span->end == span->first + 1 &&
+				 span_says(parse, span, "but"))
+			settle_but(parse, span);
+		else if (span->role == ROLE_CALENDAR)
+			parse->clock.calendar =
+				span->keyword.shade == SHADE_FISCAL ? CALENDAR_FISCAL : CALENDAR_GREGORIAN;
+		else if (span->role != ROLE_METRIC)
+			pass_over_restatement(parse, span);
+	}
+	foreach_span (span, parse)
+	{
+		if (may_be_unit(parse, span) && is_unit(parse, span))
+		{
+			span->role = ROLE_UNIT;
+			span->is_placed = true;
+		}
+		else if (may_be_gloss(parse, span) && gloss_explains(parse, span))
+		{
+			span->role = ROLE_GLOSS;
+			span->is_placed = true;
+			parse->cost += COST_GLOSS;
+		}
+	}
+}

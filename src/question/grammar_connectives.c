@@ -1,0 +1,143 @@
+/*
+ * grammar_connectives.c
+ *		The small words that are left, which are in order once what they lead to is; and the words
+ *		that end a question there and then.
+ */
+#include "postgres.h"
+
+#include "question/parse.h"
+#include "warehouse/values.h"
+
+static bool
+has_rows_to_compare(const Parse *parse)
+{
+	return parse->groupings != NIL || list_length(parse->metrics) > 1 ||
+		   parse->timing.compare != NULL || parse->is_follow_up;
+}
+
+static bool
+allows_by(const Parse *parse, const Span *span)
+{
+	const Span *next = span_after_in_clause(parse, span, ROLES_SLIGHT);
+
+	if (span_is(next, ROLE(WHICH) | ROLE(QUANTITY) | ROLE(CHANGE) | ROLE(SHARE)) &&
+		parse->timing.compare != NULL)
+		return true;
+	if (span_is(next, ROLE(VALUE) | ROLE(FIELD) | ROLE(TERM)))
+		return next->is_placed;
+	next = span_after(parse, span,
+					  ROLES_SLIGHT | ROLE(QUANTITY) | ROLE(PERIOD) | ROLE(VALUE) | ROLE(EXTREME) |
+						  ROLE(SHARE) | ROLE(OF) | ROLE(GLOSS));
+	return span_is(next, ROLE(METRIC)) && (parse->groupings != NIL || parse->is_follow_up);
+}
+
+/* "Both" can ask for the things that have each of two values, which no row does. */
+static bool
+allows_separately(const Parse *parse, const Span *span)
+{
+	foreach_ptr (Metric, metric, span_says(parse, span, "both") ? parse->metrics : NIL)
+	{
+		if (metric->kind == METRIC_SIMPLE && metric->measure.aggregation == AGG_OF_COUNT_DISTINCT)
+			return list_length(parse->metrics) > 1;
+	}
+	return has_rows_to_compare(parse) || span_find(parse, ROLE(COMBINED)) != NULL;
+}
+
+static bool
+allows(const Parse *parse, const Span *span)
+{
+	const Span *next = span_after_in_clause(parse, span, ROLES_SLIGHT);
+
+	switch (span->role)
+	{
+		case ROLE_BY:
+			return allows_by(parse, span);
+		case ROLE_EACH:
+			return has_rows_to_compare(parse) &&
+				   !span_is(next, ROLE(FIELD) | ROLE(GRAIN) | ROLE(UNKNOWN));
+		case ROLE_ACROSS:
+			return span_is(next,
+						   ROLE(VALUE) | ROLE(FIELD) | ROLE(TERM) | ROLE(PERIOD) | ROLE(NUMBER));
+		case ROLE_SPLIT:
+			return parse->groupings != NIL || parse->is_follow_up;
+		case ROLE_SEPARATELY:
+			return allows_separately(parse, span);
+		case ROLE_COMPARATOR:
+			return span_says(parse, span, "over") && span_is(next, ROLE(PERIOD));
+		case ROLE_CALENDAR:
+			return span->keyword.shade != SHADE_FISCAL || parse->clock.used_fiscal;
+		case ROLE_FORECAST:
+			return parse->clock.looks_forward;
+		case ROLE_WHY:
+			return parse->groupings != NIL && span_find(parse, ROLE(CHANGE)) == NULL &&
+				   parse->ranking.limit == 0;
+		case ROLE_EVERYWHERE:
+			return true;
+		case ROLE_INCLUDING:
+			return span->keyword.shade == SHADE_CONTAINS &&
+				   span_says(parse, span, "with|had|have|has|at least|one or more") &&
+				   span_is(span_after(parse, span, ROLE(QUANTITY) | ROLE(EXTREME)),
+						   ROLE(METRIC) | ROLE(GLOSS)) &&
+				   (parse->thresholds != NIL || parse->groupings == NIL);
+		default:
+			return false;
+	}
+}
+
+/* Words that are harmless nearly everywhere. */
+static bool
+objects(const Parse *parse, const Span *span)
+{
+	const Span *next = span_after_in_clause(parse, span, ROLE(ARTICLE));
+
+	if (span_has(span, ROLE_DIRECTION, SHADE_TO) || span_says(parse, span, "through|thru"))
+		return span_is(span, ROLE(DIRECTION) | ROLE(PREPOSITION)) && span_is(next, ROLE(PERIOD)) &&
+			   !has_rows_to_compare(parse);
+	if (span_has(span, ROLE_RELATIVE, SHADE_OPEN))
+		return parse->groupings == NIL &&
+			   span_before(parse, span, ROLES_LINKING | ROLE(PERIOD)) == NULL;
+	return false;
+}
+
+static bool
+is_in_the_future(const Parse *parse)
+{
+	return parse->timing.ranges != NIL &&
+		   ranges_span(parse->timing.ranges).start > parse->clock.today;
+}
+
+static bool
+asks_for_all(const Parse *parse, const Span *span)
+{
+	if (span->role == ROLE_EVERYWHERE)
+		return true;
+	foreach_ptr (Sense, sense,
+				 span->role == ROLE_FIELD &&
+						 span_says(parse, span_before(parse, span, 0), "all|every")
+					 ? span->senses
+					 : NIL)
+	{
+		if (sense->dimension != NULL && sense->dimension->grain == GRAIN_NONE &&
+			!sense->dimension->private_values &&
+			values_withheld(parse->asker, sense->dimension)->values != NIL)
+			return true;
+	}
+	return false;
+}
+
+void
+grammar_connectives(Parse *parse)
+{
+	foreach_span (span, parse)
+	{
+		span->is_placed = span->is_placed ? !objects(parse, span) : allows(parse, span);
+		parse->is_everywhere = parse->is_everywhere || asks_for_all(parse, span);
+	}
+	if (parse->decline != NULL || parse->clock.looks_forward)
+		return;
+	if (span_find(parse, ROLE(FORECAST)) != NULL ||
+		(is_in_the_future(parse) && parse->metrics != NIL))
+		parse->decline = decline_make(
+			DECLINE_FORECAST,
+			"That asks about the future, and the data records only what has happened.");
+}

@@ -1,0 +1,383 @@
+/*
+ * grammar_groupings.c
+ *		What the rows are to be: dimensions, entities and units of time.
+ */
+#include "postgres.h"
+
+#include <limits.h>
+
+#include "question/parse.h"
+
+#define ROLES_INTRODUCING \
+	(ROLE(BY) | ROLE(PER) | ROLE(EACH) | ROLE(ACROSS) | ROLE(WHICH) | ROLE(EXTREME))
+#define ROLES_GROUPABLE (ROLE(FIELD) | ROLE(GRAIN) | ROLE(DATE_PART))
+
+/* The "by", "each", "which" or "top" that governs a span, or NULL. */
+Span *
+grammar_introducer(const Parse *parse, const Span *span)
+{
+	const RoleSet skipped = ROLE(ARTICLE) | ROLE(ALL) | ROLE(NUMBER) | ROLE(CALENDAR) |
+							ROLE(VALUE) | ROLE(TERM) | ROLE(OF) | ROLE(GLOSS);
+	Span *before = span_before_in_clause(parse, span, skipped);
+
+	if (span_has(before, ROLE_QUANTITY, SHADE_DISTINCT))
+		before = span_before_in_clause(parse, before, skipped);
+	if (!span_is(before, ROLES_INTRODUCING))
+		return NULL;
+
+	/* In "what product revenue", the noun only qualifies the metric. */
+	if (before->role == ROLE_WHICH && !span_head(parse, span)->is_plural &&
+		span_is(span_after_in_clause(parse, span, 0), ROLE(METRIC)) &&
+		!parse->question->sentence->tokens[span->end].is_verb)
+		return NULL;
+	return before;
+}
+
+/* The grouping that a span continues: "by region, country and channel". */
+static Grouping *
+listed_after(const Parse *parse, const Span *span)
+{
+	const RoleSet skipped = ROLE(AND) | ROLE(ARTICLE) | ROLE(CALENDAR) | ROLE(FILLER);
+	const Span *before = span_before(parse, span, skipped);
+
+	if (span_says(parse, before, "x") || span_says(parse, before, "within|with their|with its"))
+		before = span_before(parse, before, 0);
+	return before == NULL || (span_marks(parse, span) & MARK_STOP) ? NULL : before->grouping;
+}
+
+static bool
+is_own_model(const Parse *parse, const Route *route)
+{
+	return route->entity != NULL &&
+		   list_member_ptr(parse->models, reach_model_of(parse, &(Sense){.entity = route->entity}));
+}
+
+/* A dimension that is the name of the entity beside it stands in for that entity. */
+static int
+route_rank(const Route *route, const Sense *sense)
+{
+	int hops = list_length(route->hops);
+
+	if (sense->fit != FIT_WHOLE)
+		return 1000 * (int) sense->fit + (route->entity != NULL ? 0 : 2 * hops);
+	return route->entity != NULL ? 2 * hops + 3 : 2 * hops;
+}
+
+/* The routes that a field's words fit best. */
+static List *
+best_routes(const Parse *parse, const Span *span)
+{
+	List *best = NIL;
+	int lowest = INT_MAX;
+
+	foreach_ptr (Sense, sense, span->senses)
+	{
+		foreach_ptr (Route, route, reach_routes(parse, sense, false))
+		{
+			int rank = route_rank(route, sense) + (access_sees_route(parse->asker, route) ? 0 : 1);
+			bool is_new = rank <= lowest;
+
+			if (rank < lowest)
+				best = NIL;
+			lowest = Min(lowest, rank);
+			foreach_ptr (Route, earlier, best)
+				is_new = is_new && !string_equal(earlier->name, route->name);
+			if (is_new)
+				best = lappend(best, route);
+		}
+	}
+	return best;
+}
+
+static Route *
+choose_route(Parse *parse, const Span *span, List *routes)
+{
+	List *labels = NIL;
+	const Span *cue = span_after_in_clause(parse, span, ROLES_SLIGHT | ROLE(VERB) | ROLE(GLOSS));
+
+	foreach_ptr (Route, route, routes)
+	{
+		if (span_is(cue, ROLE(DIRECTION)) &&
+			!span_is(span_after(parse, cue, ROLE(ARTICLE)), ROLE(VALUE)) &&
+			reach_direction(parse, route) == cue->keyword.shade)
+			return route;
+		labels = strings_append(labels, route_label(route));
+	}
+	return list_nth(
+		routes, parse_choose(parse, psprintf("Which \"%s\" do you mean?", span_quote(parse, span)),
+							 labels));
+}
+
+/* Whether a field that nothing introduces is still what the rows are to be. */
+static bool
+stands_as_grouping(const Parse *parse, const Span *span, const Route *route)
+{
+	const RoleSet selecting =
+		ROLE(EXTREME) | ROLE(SORT) | ROLE(COMPARATOR) | ROLE(LIST) | ROLE(SEPARATELY);
+	const Token *head = span_head(parse, span);
+	const Span *after = span_after_in_clause(parse, span, 0);
+	const Span *before =
+		span_before_in_clause(parse, span, ROLE(ARTICLE) | ROLE(ALL) | ROLE(NUMBER) | ROLE(VALUE));
+	bool is_noun = route != NULL && route->entity != NULL;
+
+	if (span_is(after, ROLE(SPLIT) | ROLE(SHARE) | ROLE(SORT)) || span_says(parse, after, "level"))
+		return true;
+	if (span_is(before, ROLE(QUANTITY)) || (is_noun && is_own_model(parse, route)))
+		return false;
+	if (span_is(before, ROLE(PREPOSITION) | ROLE(DIRECTION) | ROLE(OF)) && is_noun &&
+		!span_is(span_after(parse, span, 0), ROLE(WITH) | ROLE(RELATIVE)))
+		return false;
+	if (span_find(parse, selecting) != NULL)
+		return head->is_plural ||
+			   (!span_is(after, ROLE(METRIC)) && !span_is(before, ROLE(PREPOSITION) | ROLE(WITH)));
+	if (parse->metrics == NIL)
+		return true;
+	if (span_is(after, ROLE(BY)))
+		return head->is_plural;
+	return span->role == ROLE_FIELD && !is_noun && !span_is(before, ROLE(WITH) | ROLE(INCLUDING)) &&
+		   (head->is_plural || (span_marks(parse, span) & MARK_OPEN));
+}
+
+/* "Across all channels" is their total. */
+static bool
+means_the_total(const Parse *parse, const Span *span, const Span *introducer)
+{
+	const Span *before =
+		span_before_in_clause(parse, span, ROLE(ARTICLE) | ROLE(NUMBER) | ROLE(VALUE));
+
+	if (parse->metrics == NIL || (introducer != NULL && introducer->role != ROLE_ACROSS) ||
+		span_find(parse, ROLE(EXTREME) | ROLE(SORT) | ROLE(COMPARATOR) | ROLE(SEPARATELY) |
+							 ROLE(SPLIT) | ROLE(LIST)) != NULL)
+		return false;
+	return span_is(before, ROLE(ALL)) || span_says(parse, before, "any") ||
+		   (introducer != NULL && (span_find(parse, ROLE(COMBINED)) != NULL ||
+								   span_find_shade(parse, ROLE_QUANTITY, SHADE_TOTAL) != NULL));
+}
+
+/* "Per" an entity that has a history of its own, such as a customer, usually asks for a ratio. */
+static bool
+may_group_entity(const Parse *parse, const Span *span, const Route *route, const Span *introducer)
+{
+	const Model *model = reach_model_of(parse, &(Sense){.entity = route->entity});
+
+	if (span_is(introducer, ROLE(PER)))
+		return model == NULL || (model->default_time == NULL && !is_own_model(parse, route));
+	if (span_is(introducer, ROLE(BY)) && span_head(parse, span)->is_plural)
+		return !span_is(span_before(parse, introducer, 0), ROLE(GLOSS) | ROLE(VERB) | ROLE(VALUE));
+	return !span_is(span_after_in_clause(parse, span, 0),
+					ROLE(GRAIN) | ROLE(FIELD) | ROLE(UNKNOWN)) ||
+		   span_marks(parse, span + 1) != MARK_SPACE || introducer == NULL ||
+		   introducer->role != ROLE_BY;
+}
+
+/* Folds an entity and its own name or code, both asked for, into one grouping. */
+static Grouping *
+same_thing(const Parse *parse, const Route *route)
+{
+	foreach_ptr (Grouping, grouping, parse->groupings)
+	{
+		const Route *entity = route->entity != NULL ? route : grouping->route;
+		const Route *other = route->entity != NULL ? grouping->route : route;
+		const Route *label =
+			entity == NULL || entity->entity == NULL ? NULL : reach_label(parse, entity);
+
+		if (other != NULL && entity != NULL && entity->entity != NULL && other->dimension != NULL &&
+			((label != NULL && label->dimension == other->dimension) ||
+			 (other->hops == NIL && entity->hops == NIL && reach_same_role(entity, other))))
+			return grouping;
+	}
+	return NULL;
+}
+
+static Grouping *
+group_by_route(Parse *parse, Span *span, Route *route)
+{
+	Grouping *grouping = same_thing(parse, route);
+	const Route *label = route->entity == NULL ? NULL : reach_label(parse, route);
+
+	if (!access_sees_route(parse->asker, route))
+		parse_forbid(parse, span);
+	parse->cost += COST_NAMED;
+	if (grouping == NULL)
+	{
+		grouping = parse_add_grouping(parse, span, route->name, route);
+		if (label != NULL)
+			grouping->names = strings_append_unique(grouping->names, label->name);
+		return grouping;
+	}
+	if (route->dimension != NULL)
+	{
+		grouping->names = strings_append(NIL, route->name);
+		grouping->route = route;
+	}
+	span->is_placed = true;
+	return span->grouping = grouping;
+}
+
+static bool
+is_metric_time(const Parse *parse, const Dimension *dimension)
+{
+	foreach_ptr (Metric, metric, parse->metrics)
+	{
+		foreach_ptr (Metric, leaf, metric_leaves(metric))
+		{
+			if (leaf->measure.time == NULL ||
+				!string_equal(leaf->measure.time->naming.name, dimension->naming.name))
+				return false;
+		}
+	}
+	return parse->metrics != NIL;
+}
+
+/* "By order date" can ask for days, or only say which day counts. */
+static Grouping *
+read_time_field(Parse *parse, Span *span, const Route *route, const Span *introducer)
+{
+	if (!is_metric_time(parse, route->dimension))
+		return NULL;
+	span->is_placed = true;
+	parse->cost += COST_NAMED;
+	if (introducer == NULL || (introducer->role == ROLE_BY &&
+							   (span_find(parse, ROLE(GRAIN)) != NULL ||
+								parse_choose(parse, "Do you want one total, or a row for each day?",
+											 list_make2("One total", "A row for each day")) == 0)))
+		return NULL;
+	return grammar_group_by_time(parse, span, GRAIN_DAY, NULL);
+}
+
+/* "With their names" adds nothing to an entity, which comes with its name. */
+static bool
+repeats_the_label(const Parse *parse, const Span *span)
+{
+	if (span->end - span->first > 1 || !english_is(span_head(parse, span)->word, WORDS_LABELLING))
+		return false;
+	foreach_ptr (Grouping, grouping,
+				 span_says(parse, span, "name|names|code|codes") ? parse->groupings : NIL)
+	{
+		if (list_length(grouping->names) > 1 ||
+			strstr(linitial(grouping->names), span_head(parse, span)->lemma) != NULL)
+			return true;
+	}
+	return false;
+}
+
+static Grouping *
+read_field(Parse *parse, Span *span, const Span *introducer, bool is_listed)
+{
+	List *routes = best_routes(parse, span);
+	Route *route = routes == NIL ? NULL : linitial(routes);
+	const char *word = span_head(parse, span)->word;
+	bool is_kin = ((Sense *) linitial(span->senses))->fit == FIT_KIN;
+
+	if (route == NULL || (is_kin && strcmp(word + Max(strlen(word), 2) - 2, "al") != 0))
+		return NULL;
+	if (route->dimension != NULL && route->dimension->grain != GRAIN_NONE)
+		return read_time_field(parse, span, route, introducer);
+	if (repeats_the_label(parse, span) || means_the_total(parse, span, introducer))
+	{
+		span->is_placed = true;
+		parse->cost += COST_NAMED;
+		return NULL;
+	}
+	if (introducer == NULL && !is_listed && !is_kin && !stands_as_grouping(parse, span, route))
+		return NULL;
+	if (route->entity != NULL && !may_group_entity(parse, span, route, introducer))
+		return NULL;
+	return group_by_route(
+		parse, span,
+		parse->metrics == NIL && parse->is_follow_up ? route : choose_route(parse, span, routes));
+}
+
+Grouping *
+grammar_group_by_time(Parse *parse, Span *span, Grain grain, CustomGrain *custom)
+{
+	const char *suffix = custom != NULL ? custom->name : grain_name(grain);
+	Grouping *grouping = parse_add_grouping(parse, span, psprintf("metric_time__%s", suffix), NULL);
+
+	grouping->grain = grain;
+	return grouping;
+}
+
+/* Quarters and years follow the calendar of the question's period, unless they have their own. */
+static DefaultCalendar
+calendar_for(const Parse *parse, const Span *span)
+{
+	const Span *before = span_before(parse, span, 0);
+
+	if (span_is(before, ROLE(CALENDAR)))
+		return before->keyword.shade == SHADE_FISCAL ? CALENDAR_FISCAL : CALENDAR_GREGORIAN;
+	if (span->keyword.number < GRAIN_QUARTER)
+		return CALENDAR_GREGORIAN;
+	foreach_span (other, parse)
+	{
+		if (other->role == ROLE_PERIOD && other->period->from.calendar != CALENDAR_UNSET)
+			return other->period->from.calendar;
+	}
+	return CALENDAR_UNSET;
+}
+
+/* "By order month": the noun is in the name of the day that the metrics are counted on. */
+static Span *
+introducer_of_time(Parse *parse, const Span *span)
+{
+	Span *noun = span_before_in_clause(parse, span, 0);
+	Token word;
+
+	if (!span_is(noun, ROLE(FIELD)) || noun->is_placed)
+		return grammar_introducer(parse, span);
+	word = *span_head(parse, noun);
+	word.is_verb = true;
+	if (!gloss_is_of_time(parse, &word) || grammar_introducer(parse, noun) == NULL)
+		return NULL;
+	noun->is_placed = true;
+	return grammar_introducer(parse, noun);
+}
+
+static Grouping *
+read_time(Parse *parse, Span *span, const Span *introducer, bool is_listed)
+{
+	Grain grain = (Grain) span->keyword.number;
+	DefaultCalendar calendar = calendar_for(parse, span);
+	CustomGrain *custom;
+
+	if (introducer == NULL && !is_listed && span->keyword.shade != SHADE_ADVERB &&
+		!stands_as_grouping(parse, span, NULL))
+		return NULL;
+	if (span->role == ROLE_DATE_PART)
+		return parse_add_grouping(parse, span, psprintf("metric_time__%s", span->keyword.name),
+								  NULL);
+	custom = clock_fiscal_grain(&parse->clock, grain, calendar);
+	if (custom == NULL && calendar == CALENDAR_FISCAL)
+		return NULL;
+	return grammar_group_by_time(parse, span, grain, custom);
+}
+
+void
+grammar_groupings(Parse *parse)
+{
+	foreach_span (span, parse)
+	{
+		Span *introducer;
+		Grouping *previous;
+		Grouping *grouping;
+
+		if (span->is_placed || !span_is(span, ROLES_GROUPABLE))
+			continue;
+		introducer = span->role == ROLE_GRAIN ? introducer_of_time(parse, span)
+											  : grammar_introducer(parse, span);
+		previous = listed_after(parse, span);
+		grouping = (span->role == ROLE_FIELD ? read_field : read_time)(parse, span, introducer,
+																	   previous != NULL);
+		if (span->is_placed && introducer != NULL && introducer->role != ROLE_EXTREME)
+			introducer->is_placed = true;
+		if (grouping == NULL || grouping->span != span)
+			continue;
+		if (previous != NULL && span_says(parse, span - 1, "x"))
+			span[-1].is_placed = true;
+		if (introducer != NULL)
+			grouping->introduced_by = introducer->role;
+		else if (previous != NULL)
+			grouping->introduced_by =
+				span_says(parse, span - 1, "within") ? ROLE_EACH : previous->introduced_by;
+	}
+}

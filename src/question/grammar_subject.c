@@ -1,0 +1,363 @@
+/*
+ * grammar_subject.c
+ *		Checking that the metrics are what the question is about: a count where it says "how many",
+ *		an average where it says "average", and the nouns around them no more than scenery.
+ */
+#include "postgres.h"
+
+#include "port/pg_bitutils.h"
+
+#include "question/parse.h"
+
+#define ROLES_QUALIFYING                                                                   \
+	(ROLES_SLIGHT | ROLE(VALUE) | ROLE(TERM) | ROLE(PERIOD) | ROLE(NOT) | ROLE(WEEKDAYS) | \
+	 ROLE(OF) | ROLE(AND) | ROLE(OR) | ROLE(VERSUS))
+
+/* The mention that a word goes with: the next one, or failing that the last. */
+static const Mention *
+mention_near(const Parse *parse, const Span *span)
+{
+	const Span *before = span_before_in_clause(parse, span, 0);
+	const Span *near = span_after(parse, span, ~ROLE(METRIC));
+
+	if (span_is(before, ROLE(METRIC)) &&
+		!span_is(span_after(parse, span, ROLES_QUALIFYING & ~ROLE(AND)), ROLE(METRIC)))
+		near = before;
+	if (near == NULL)
+		near = span_before(parse, span, ~ROLE(METRIC));
+	return near != NULL ? near->mention : linitial(parse->mentions);
+}
+
+static Model *
+noun_model(const Parse *parse, const Span *span)
+{
+	foreach_ptr (Sense, sense, span_is(span, ROLE(FIELD)) ? span->senses : NIL)
+	{
+		Model *model = sense->fit == FIT_WHOLE ? reach_model_of(parse, sense) : NULL;
+
+		if (model != NULL && reach_has_model(parse, model))
+			return model;
+	}
+	return NULL;
+}
+
+/* Whether the metric counts the things that a noun names, and not something that they have. */
+static bool
+counts_noun(const Parse *parse, const Metric *metric, const Span *noun)
+{
+	const Model *model = noun_model(parse, noun);
+	const Measure *measure = &((Metric *) linitial(metric_leaves(metric)))->measure;
+	const Entity *key = model == NULL || model->primary_entity == NULL
+							? NULL
+							: model_entity(measure->model, model->primary_entity);
+
+	if (model == NULL || !metric_is_count(metric))
+		return false;
+	if (key != NULL && string_equal(key->expr, measure->expr))
+		return true;
+	return model == measure->model && measure->aggregation != AGG_OF_COUNT_DISTINCT;
+}
+
+static bool
+names_own_unit(const Parse *parse, const Span *span, const Metric *metric)
+{
+	return span_is(span, ROLE(UNIT) | ROLE(METRIC)) &&
+		   (metric_has_unit(metric, span, span_head(parse, span)) ||
+			metric_has_unit(metric, span, &parse->question->sentence->tokens[span->first]));
+}
+
+static bool
+allows_count(const Parse *parse, const Span *span, const Metric *metric)
+{
+	const Span *counted = span_after_in_clause(parse, span, ROLES_QUALIFYING | ROLE(QUANTITY));
+
+	if (names_own_unit(parse, counted, metric))
+		return true;
+	if (!metric_is_countable(metric) ||
+		(span_is(counted, ROLE(GRAIN)) && counted->keyword.shade != SHADE_ADVERB))
+		return false;
+	if (!span_is(counted, ROLE(FIELD)) || !span_head(parse, counted)->is_plural)
+		return true;
+	return counts_noun(parse, metric, counted);
+}
+
+static bool
+allows_total(const Parse *parse, const Span *span, const Mention *mention)
+{
+	const Metric *metric = mention->metric;
+	const Span *next = span_after(parse, span, ROLE(VALUE) | ROLE(PERIOD) | ROLE(UNIT) | ROLE(OF));
+
+	if (span_is(next, ROLE(AND)))
+		return !span_is(span_after(parse, next, 0), ROLE(METRIC) | ROLE(QUANTITY)) ||
+			   list_length(parse->metrics) > 1;
+	if (metric->kind == METRIC_SIMPLE && metric->measure.aggregation >= AGG_OF_AVERAGE)
+		return false;
+	return !metric_is_average(metric) || (metric_is_percent(metric) && !mention->is_partial);
+}
+
+static bool
+allows_quantity(const Parse *parse, const Span *span)
+{
+	const Mention *mention = mention_near(parse, span);
+	const Metric *metric = mention->metric;
+	const Span *next = span_after_in_clause(parse, span, 0);
+
+	switch (span->keyword.shade)
+	{
+		case SHADE_COUNT:
+			return allows_count(parse, span, metric) ||
+				   (span_says(parse, span, "number") && next == NULL &&
+					span_is(span - 1, ROLE(ARTICLE)));
+		case SHADE_HOW_MUCH:
+			return !metric_is_count(metric) || parse->timing.compare != NULL ||
+				   parse->share != NULL;
+		case SHADE_AMOUNT:
+			return !metric_is_count(metric);
+		case SHADE_MONEY:
+			return metric_is_money(metric) || (span_says(parse, span, "value") && next == NULL &&
+											   parse->ranking.column != NULL);
+		case SHADE_TOTAL:
+			return allows_total(parse, span, mention);
+		case SHADE_AVERAGE:
+			return metric_is_average(metric) && !span_has(next, ROLE_GRAIN, SHADE_ADVERB);
+		default:
+			return (next != NULL && next->grouping != NULL) || metric_is_count(metric);
+	}
+}
+
+/* A plural that names another metric, and comes first, is what the question is really about. */
+static bool
+upstages_metric(const Parse *parse, const Span *span)
+{
+	const Span *metric = span_find(parse, ROLE(METRIC));
+	const Span *before =
+		span_before_in_clause(parse, span, ROLES_QUALIFYING & ~ROLE(AND) & ~ROLE(OF));
+	const Token *head = span_head(parse, span);
+
+	if (span_is(before, ROLE(AND)) ||
+		(span_is(before, ROLE(METRIC)) && !head->is_verb && !span_head(parse, before)->is_verb &&
+		 (span->role == ROLE_FIELD || head->is_plural) && !(span_marks(parse, span) & MARK_OPEN)))
+		return head->is_plural || span->role == ROLE_FIELD;
+	if (metric == NULL || span > metric || !head->is_plural ||
+		span_is(before, ROLE(PREPOSITION) | ROLE(DIRECTION) | ROLE(OF) | ROLE(NOT)))
+		return false;
+	return !parse->question->sentence->tokens[metric->first].is_verb &&
+		   !metric_is_percent(metric->mention->metric) &&
+		   !counts_noun(parse, metric->mention->metric, span);
+}
+
+/* Whether a period is said of a noun's own day, which the metrics are not counted on. */
+static bool
+has_other_time(const Parse *parse, const Model *model)
+{
+	const Dimension *time =
+		((Metric *) linitial(metric_leaves(linitial(parse->metrics))))->measure.time;
+
+	return model != NULL && model->default_time != NULL && !list_member_ptr(parse->models, model) &&
+		   (time == NULL || !string_equal(time->naming.name, model->default_time->naming.name));
+}
+
+static bool
+allows_noun(const Parse *parse, const Span *span)
+{
+	const Model *model = noun_model(parse, span);
+	const Span *before = span_before_in_clause(parse, span, ROLE(ARTICLE) | ROLE(FILLER));
+
+	if (model == NULL || span_is(before, ROLE(PER) | ROLE(EACH) | ROLE(INCLUDING)) ||
+		(span_is(before, ROLE(WITH)) && !list_member_ptr(parse->models, model)))
+		return false;
+	return !has_other_time(parse, model) ||
+		   !span_is(span_before_in_clause(parse, span, ROLE(VALUE)), ROLE(PERIOD));
+}
+
+static void
+read_nouns(Parse *parse)
+{
+	foreach_span (span, parse)
+	{
+		bool is_noun = span->role == ROLE_FIELD && !span->is_placed;
+
+		if (is_noun && (allows_noun(parse, span) ||
+						(span_before(parse, span, ~ROLE(METRIC)) != NULL &&
+						 grammar_introducer(parse, span) == NULL &&
+						 !span_head(parse, span)->is_plural && noun_model(parse, span) == NULL &&
+						 gloss_explains(parse, span) && span->is_described)))
+		{
+			span->is_placed = true;
+			parse->cost += COST_NOUN;
+		}
+		if ((is_noun || span->role == ROLE_GLOSS) && upstages_metric(parse, span))
+			span->is_placed = false;
+		if (span->role == ROLE_GLOSS && has_other_time(parse, span->glossed) &&
+			span_is(span_after_in_clause(parse, span, ROLES_LINKING), ROLE(PERIOD)))
+			span->is_placed = false;
+	}
+}
+
+static void
+reject(Parse *parse, const Mention *mention)
+{
+	parse->cost += COST_UNPLACED;
+	foreach_span (span, parse)
+		span->is_placed = span->is_placed && span->mention != mention;
+}
+
+/* "What share of A were B" names a rate only if the rate is one of As. */
+static bool
+has_right_base(const Parse *parse, const Span *span)
+{
+	const Span *of = span_after_in_clause(parse, span, 0);
+	const Span *base = span_after(parse, of, ROLES_QUALIFYING | ROLE(QUANTITY));
+
+	if (!span_is(of, ROLE(OF)) || span->mention->is_contiguous ||
+		!english_is(span_head(parse, span)->lemma, WORDS_RATE) || base == NULL)
+		return true;
+	return base->mention == span->mention ||
+		   gloss_describes(parse, span->mention->metric, span_head(parse, base));
+}
+
+/* What may not stand between the words of one name. */
+static bool
+is_torn(const Parse *parse, const Span *span)
+{
+	for (const Span *next = span + 1; next < parse->spans + parse->span_count; next++)
+	{
+		RoleSet between = span_roles_between(span, next);
+
+		if (next->mention != span->mention)
+			continue;
+		if (span_has(next - 1, ROLE_GRAIN, SHADE_ADVERB) &&
+			english_is(span_head(parse, span)->word, WORDS_AVERAGING))
+			return true;
+		return span_is(next - 1, ROLE(BY) | ROLE(PER) | ROLE(EACH)) ||
+			   ((between & (ROLE(AND) | ROLE(OR) | ROLE(VERSUS))) && !(between & ROLE(METRIC)) &&
+				span_is(span + 1, ROLE(AND) | ROLE(OR) | ROLE(VERSUS)) !=
+					span_is(next - 1, ROLE(AND) | ROLE(OR) | ROLE(VERSUS)));
+	}
+	return false;
+}
+
+/* Two metrics need something to join them, or one of them is only a noun. */
+static bool
+are_joined(Parse *parse, Span *a, Span *b)
+{
+	RoleSet between = span_roles_between(a, b);
+	const RoleSet joining = ROLE(AND) | ROLE(VERSUS);
+	bool has_break = false;
+
+	for (const Span *span = a + 1; span <= b; span++)
+		has_break = has_break || (span_marks(parse, span) & MARKS_BREAK);
+	if (a->mention->metric == b->mention->metric)
+		return true;
+	if (between & (ROLE(VALUE) | ROLE(TERM)))
+	{
+		const Span *last = span_before(parse, b, ROLES_SLIGHT | ROLE(QUANTITY) | ROLE(WITH));
+
+		if (!span_is(last, joining | ROLE(NUMBER)) && !has_break)
+			return false;
+		if (span_is(span_before_in_clause(parse, b, 0), ROLE(VALUE) | ROLE(TERM)) ||
+			span_is(a + 1, ROLE(PREPOSITION) | ROLE(DIRECTION)))
+			return false;
+	}
+	if (!(between & (ROLE(VALUE) | ROLE(PERIOD))))
+		span_place_between(a, b, ROLE(VERSUS));
+	return (between & joining) || has_break ||
+		   ((between & ROLE(COMPARATOR)) && parse->thresholds != NIL) ||
+		   ((between & (ROLE(EXTREME) | ROLE(SORT))) && parse->ranking.column != NULL) ||
+		   ((between & ROLE(WITH)) && span_find(parse, ROLE(SEPARATELY)) != NULL);
+}
+
+/* A name such as "X on Ys" moves the period to the Ys, which a period far from them may not mean.
+ */
+static bool
+leaves_time_unclear(const Parse *parse, const Span *span)
+{
+	const Mention *mention = span->mention;
+	const Span *before = span_before_in_clause(parse, span, ROLE(VALUE) | ROLE(TERM));
+	const Span *after = span_after_in_clause(parse, span, 0);
+	bool has_rival = false;
+
+	if (!mention->phrase->has_link ||
+		!lexicon_is_noun(parse->question->lexicon, span_head(parse, span)->lemma) ||
+		span_after(parse, span, ~ROLE(METRIC)) != NULL || parse->conditions == NIL ||
+		parse->timing.ranges == NIL || span_is(before, ROLE(PERIOD)) ||
+		span_is(span_after(parse, span, ROLE(RELATIVE) | ROLE(VERB)), ROLE(GLOSS)) ||
+		(span_is(after, ROLE(DIRECTION)) && span_is(span_after(parse, after, 0), ROLE(PERIOD))))
+		return false;
+	foreach_ptr (Mention, other, parse->question->mentions)
+		has_rival =
+			has_rival || (other->metric != mention->metric && other->cost == 0 &&
+						  (other->tokens & ~mention->tokens) == 0 &&
+						  (other->tokens & TOKEN_BIT(pg_rightmost_one_pos64(mention->tokens))) &&
+						  metric_is_additive(mention->metric));
+	return has_rival;
+}
+
+static void
+check_mentions(Parse *parse)
+{
+	Span *previous = NULL;
+
+	foreach_span (span, parse)
+	{
+		const Span *before = span_before_in_clause(parse, span, ROLE(ARTICLE));
+
+		if (span->role != ROLE_METRIC)
+			continue;
+		if (!has_right_base(parse, span) || is_torn(parse, span) ||
+			gloss_bars(parse, span->mention->metric) ||
+			(previous != NULL && !are_joined(parse, previous, span)) ||
+			(previous == NULL && span_is(before, ROLE(AND)) &&
+			 span_is(span_before(parse, before, 0), ROLE(VALUE))))
+			reject(parse, span->mention);
+		if (leaves_time_unclear(parse, span) ||
+			(span->mention->is_doubtful && !gloss_supports(parse, span->mention)))
+			parse->is_doubtful = true;
+		if (span->mention->is_partial)
+			parse_note(parse, span, string_lower(metric_label(span->mention->metric)));
+		if (previous != NULL && previous->mention != span->mention)
+			parse->cost += COST_INEXACT;
+		previous = span;
+	}
+}
+
+/* A value said of one metric may be meant for it alone, if another defines itself by such values.
+ */
+static void
+check_scope(Parse *parse)
+{
+	foreach_ptr (Condition, condition, list_length(parse->metrics) > 1 ? parse->conditions : NIL)
+	{
+		if (!condition->is_negated && condition->route != NULL &&
+			condition->route->dimension != NULL &&
+			span_is(span_after_in_clause(parse, condition->last, 0), ROLE(METRIC)) &&
+			(span_head(parse, condition->last)->is_verb ||
+			 presence_is_filtered(parse, condition->route->dimension)))
+			condition->last->is_placed = false;
+	}
+}
+
+void
+grammar_subject(Parse *parse)
+{
+	if (parse->mentions == NIL)
+	{
+		foreach_span (span, parse)
+			span->is_placed = span->is_placed || span_is(span, ROLE(QUANTITY) | ROLE(UNIT));
+		return;
+	}
+	check_mentions(parse);
+	check_scope(parse);
+	read_nouns(parse);
+	foreach_span (span, parse)
+	{
+		if (span->role != ROLE_QUANTITY)
+			continue;
+		span->is_placed = span->is_placed || allows_quantity(parse, span);
+
+		/* "How much" leans to money, where the words also fit a quantity. */
+		if (span->keyword.shade == SHADE_HOW_MUCH &&
+			!metric_is_money(mention_near(parse, span)->metric))
+			parse->cost += COST_VERB_FOR_NOUN;
+	}
+}
