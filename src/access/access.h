@@ -95,6 +95,12 @@ extern Clearance *access_clear(const Asker *asker, const Reads *reads);
 extern Clearance *access_clear_direct(const Asker *asker, const Reads *reads, const List *tables,
 									  bool is_generated);
 
+/* The asker with no policies but a clearance's; NULL if that takes no rows away. */
+extern Asker *access_confined(const Asker *asker, const Clearance *clearance);
+
+/* The way from a model's rows to the entity that min_group counts; NULL if each has several. */
+extern Route *access_counted_route(Layer *layer, Model *model, const char *entity);
+
 /* Every row, unmasked: for the extension's own look-ups, whose results askers never see. */
 extern Clearance *clearance_unrestricted(void);
 

@@ -7,6 +7,8 @@
  */
 #include "postgres.h"
 
+#include "utils/builtins.h"
+
 #include "access/sight.h"
 #include "common/strings.h"
 
@@ -97,8 +99,7 @@ add_grant(Clearance *clearance, Grant *grant)
 		clearance->min_group_size = Max(clearance->min_group_size, policy->min_group_size);
 	}
 	clearance->grants = lappend(clearance->grants, grant);
-	if (policy->rows != NULL || policy->deny != NIL || policy->mask != NIL ||
-		policy->min_group_entity != NULL)
+	if (policy_restricts(policy))
 		clearance->policies = lappend(clearance->policies, policy);
 }
 
@@ -187,6 +188,34 @@ access_clear(const Asker *asker, const Reads *reads)
 				strings_append_unique(clearance->narrowing, describe_alternatives(alternatives));
 	}
 	return clearance;
+}
+
+Asker *
+access_confined(const Asker *asker, const Clearance *clearance)
+{
+	Asker *confined;
+
+	if (clearance->narrowing == NIL || list_length(clearance->grants) == list_length(asker->grants))
+		return NULL;
+	confined = palloc(sizeof(Asker));
+	*confined = *asker;
+	confined->grants = clearance->grants;
+	foreach_ptr (Grant, grant, clearance->grants)
+		confined->cache_key =
+			psprintf("%s:%s", confined->cache_key, quote_identifier(grant->rules->policy->role));
+	return confined;
+}
+
+/* Of several ways, such as to a buyer and to a seller, any one is safer than none. */
+Route *
+access_counted_route(Layer *layer, Model *model, const char *entity)
+{
+	foreach_ptr (Route, route, graph_resolve(layer, model, entity))
+	{
+		if (!route->fans_out)
+			return route;
+	}
+	return NULL;
 }
 
 bool

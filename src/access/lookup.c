@@ -31,7 +31,7 @@ lookup_sql(const Doc *lookup, const List *keys)
 
 	foreach_ptr (const char, key, keys)
 		literals = lappend(literals, quote_literal_cstr(key));
-	return psprintf("SELECT t.%s FROM %s t WHERE t.%s IN (%s) AND t.%s IS NOT NULL"
+	return psprintf("SELECT t.%s FROM %s t WHERE t.%s::text IN (%s) AND t.%s IS NOT NULL"
 					" GROUP BY 1 ORDER BY 1",
 					value, doc_get_text(lookup, "table"),
 					quote_identifier(doc_get_text(lookup, "key")), strings_join(literals, ", "),

@@ -24,6 +24,13 @@ rows_are_all(const Doc *entry)
 }
 
 bool
+policy_restricts(const Policy *policy)
+{
+	return policy->rows != NULL || policy->deny != NIL || policy->mask != NIL ||
+		   policy->min_group_entity != NULL;
+}
+
+bool
 columns_contain(const List *columns, TableName table, const char *name)
 {
 	foreach_ptr (ColumnName, column, columns)
@@ -201,7 +208,7 @@ rules_make(Layer *layer, Policy *policy)
 	rules->policy = policy;
 	rules->denied = hide_targets(rules, layer, policy->deny);
 	rules->masked = hide_targets(rules, layer, policy->mask);
-	if (policy->rows != NULL || policy->deny != NIL || policy->mask != NIL)
+	if (policy_restricts(policy))
 	{
 		foreach_ptr (Model, model, layer->models)
 			hide_within_model(rules, model);

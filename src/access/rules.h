@@ -46,6 +46,8 @@ extern Rules *rules_make(Layer *layer, Policy *policy);
 extern bool rules_allow(const Rules *rules, const Reads *reads);
 extern bool columns_contain(const List *columns, TableName table, const char *name);
 
+extern bool policy_restricts(const Policy *policy);
+
 /* Whether a model's entry in a policy's rows opens all of them. */
 extern bool rows_are_all(const Doc *entry);
 

@@ -31,6 +31,9 @@ identity_assume(Oid role)
 
 	/* Unless it is named last, pg_temp is searched first for tables and types. */
 	identity_set("search_path", "pg_catalog, pg_temp");
+
+	/* Notices can quote rows, and debug_print_plan, which anyone may set, prints parameters. */
+	identity_set("client_min_messages", "error");
 	return previous;
 }
 

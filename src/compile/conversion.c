@@ -153,7 +153,12 @@ write_conversion(Build *build, const Plan *plan, const PlanNode *node)
 		strings_append(columns, sql_as(aggregate_sql(slot->measure, "amount", NULL, columns != NIL),
 									   slot->column));
 	if (plan->counted_entity != NULL)
-		columns = lappend(columns, "NULLIF(count(DISTINCT counted), 0) AS " GROUP_SIZE_COLUMN);
+		columns = strings_append(
+			columns,
+			sql_as(access_counted_route(plan->layer, node->rows->model, plan->counted_entity)
+					   ? group_size_sql("counted", NULL)
+					   : "NULL::bigint",
+				   GROUP_SIZE_COLUMN));
 	return build_query(
 		build, "conversions",
 		sql_select(columns, psprintf("FROM %s", credits), list_length(node->scope.keys)));

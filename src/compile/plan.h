@@ -124,6 +124,7 @@ extern const char *aggregate_sql(const Measure *measure, const char *argument, c
 								 bool is_grouped);
 extern const char *aggregate_argument(Scan *scan, const Measure *measure);
 extern const char *counted_value(Scan *scan, const Plan *plan);
+extern const char *group_size_sql(const char *entity, const char *filter);
 extern List *aggregate_columns(Scan *scan, const Plan *plan, const PlanNode *node);
 extern const char *node_name(const PlanNode *node);
 

@@ -95,10 +95,23 @@ const char *
 counted_value(Scan *scan, const Plan *plan)
 {
 	Route *route = plan->counted_entity
-					   ? graph_group_route(plan->layer, scan->model, plan->counted_entity)
+					   ? access_counted_route(plan->layer, scan->model, plan->counted_entity)
 					   : NULL;
+	const char *value;
 
-	return route ? scan_value(scan, route) : NULL;
+	/* A mask on the entity, or a filter on the way to it, must not change the count. */
+	scan->in_policy = true;
+	value = route ? scan_value(scan, route) : NULL;
+	scan->in_policy = false;
+	return value;
+}
+
+/* NULL only for no rows: rows with no entity are a group of none, and withheld. */
+const char *
+group_size_sql(const char *entity, const char *filter)
+{
+	return psprintf("CASE WHEN %s > 0 THEN %s END", filtered("count(*)", filter),
+					filtered(psprintf("count(DISTINCT %s)", entity), filter));
 }
 
 /* The conditions that one slot has beyond its node's; NULL if there are none. */
@@ -125,9 +138,7 @@ group_size(Scan *scan, const Plan *plan, const List *filters)
 	if (entity == NULL)
 		return "NULL::bigint";
 	foreach_ptr (const char, filter, filters)
-		counts = strings_append_unique(
-			counts,
-			psprintf("NULLIF(%s, 0)", filtered(psprintf("count(DISTINCT %s)", entity), filter)));
+		counts = strings_append_unique(counts, group_size_sql(entity, filter));
 	return list_length(counts) == 1 ? linitial(counts)
 									: psprintf("LEAST(%s)", strings_join(counts, ", "));
 }

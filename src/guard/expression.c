@@ -37,6 +37,12 @@ typedef struct Reading
 	Expression *expression;
 } Reading;
 
+typedef struct ValueSearch
+{
+	List *templates;
+	List *found;
+} ValueSearch;
+
 typedef struct CachedExpression
 {
 	const char *text;
@@ -335,6 +341,64 @@ List *
 expression_conjuncts(const Expression *expression)
 {
 	return add_conjuncts(NIL, expression->tree, expression->templates);
+}
+
+static Node *
+without_casts(Node *node)
+{
+	while (node != NULL && IsA(node, TypeCast))
+		node = ((TypeCast *) node)->arg;
+	return node;
+}
+
+static void
+add_named_value(ValueSearch *search, Node *name, Node *value)
+{
+	const A_Const *constant = (A_Const *) without_casts(value);
+	NamedValue *named = palloc0(sizeof(NamedValue));
+
+	name = without_casts(name);
+	if (!IsA(constant, A_Const) || constant->isnull ||
+		!(IsA(name, ParamRef) || IsA(name, ColumnRef)))
+		return;
+	named->reference = linitial(expression_make(name, search->templates)->references);
+	if (IsA(&constant->val, String))
+		named->text = constant->val.sval.sval;
+	if (IsA(&constant->val, Integer))
+		named->text = psprintf("%d", constant->val.ival.ival);
+	if (named->text != NULL && named->reference->kind != REFERENCE_METRIC)
+		search->found = lappend(search->found, named);
+}
+
+static bool
+find_named_values(Node *node, void *search)
+{
+	const A_Expr *test = (A_Expr *) node;
+	bool is_equality;
+
+	if (node == NULL)
+		return false;
+	is_equality = IsA(node, A_Expr) && test->lexpr && strcmp(strVal(llast(test->name)), "=") == 0;
+	if (is_equality && test->kind == AEXPR_OP)
+	{
+		add_named_value(search, test->lexpr, test->rexpr);
+		add_named_value(search, test->rexpr, test->lexpr);
+	}
+	if (is_equality && test->kind == AEXPR_IN)
+	{
+		foreach_ptr (Node, value, (List *) test->rexpr)
+			add_named_value(search, test->lexpr, value);
+	}
+	return raw_expression_tree_walker(node, find_named_values, search);
+}
+
+List *
+expression_named_values(const Expression *expression)
+{
+	ValueSearch search = {expression->templates, NIL};
+
+	(void) find_named_values(expression->tree, &search);
+	return search.found;
 }
 
 const char *

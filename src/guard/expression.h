@@ -71,6 +71,15 @@ extern List *expression_conjuncts(const Expression *expression);
 extern char *expression_write(const Expression *expression, DivisionStyle division,
 							  ReferenceWriter writer, void *context);
 
+/* A constant that a name is tested for equality with, by = or IN. */
+typedef struct NamedValue
+{
+	const Reference *reference; /* never a Metric() */
+	const char *text;
+} NamedValue;
+
+extern List *expression_named_values(const Expression *expression);
+
 /* The column's name if the expression is nothing but a column, else NULL. */
 extern const char *expression_bare_column(const Expression *expression);
 

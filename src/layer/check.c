@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "access/check.h"
 #include "lib/stringinfo.h"
 #include "miscadmin.h"
 
@@ -27,6 +28,7 @@ static const NamedCheck checks[] = {
 	{"listed_tables", check_listed_tables},
 	{"relationships", check_relationships},
 	{"blocks", check_blocks},
+	{"policies", check_policies},
 };
 
 typedef struct CheckRun

@@ -136,6 +136,18 @@ read_request(Validator *v)
 	request_shape(v);
 }
 
+/*
+ * Values were looked for under all of the asker's policies. One that only another policy's rows
+ * have would give an empty total here, so it is forbidden too.
+ */
+static Decline *
+forbid_values_outside(const Validator *v, const Doc *request)
+{
+	Asker *confined = access_confined(v->asker, v->frame->clearance);
+
+	return confined != NULL ? request_validate(confined, request).decline : NULL;
+}
+
 Validation
 request_validate(Asker *asker, const Doc *request)
 {
@@ -158,6 +170,12 @@ request_validate(Asker *asker, const Doc *request)
 	frame->clearance = access_clear(asker, &frame->reads);
 	if (frame->clearance == NULL)
 		request_forbid(&v, NULL);
+	if (v.decline == NULL)
+		v.decline = forbid_values_outside(&v, request);
+
+	/* What a saved query holds is not the asker's own words. */
+	if (v.decline != NULL && doc_get_text(request, "saved_query") != NULL)
+		v.decline = access_forbid(asker, doc_get_text(request, "saved_query"));
 	if (v.decline != NULL)
 		return (Validation){.decline = v.decline};
 	return v.problems ? (Validation){.problems = v.problems} : (Validation){.frame = frame};

@@ -7,6 +7,7 @@
 
 #include "common/strings.h"
 #include "request/validator.h"
+#include "warehouse/values.h"
 
 /* The conjuncts. They are needed early, since their names can decide which model is listed. */
 List *
@@ -76,6 +77,32 @@ read_metric_filter(Validator *v, const Reference *reference)
 		problem_report(v, PROBLEM_BAD_METRIC_FILTER, reference->name, reference->group_by, NIL);
 }
 
+/* As in filters, naming a value outside the asker's rows must not pass for an empty result. */
+static void
+check_named_value(Validator *v, const NamedValue *named)
+{
+	const Reference *reference = named->reference;
+	const Field *field = reference->kind == REFERENCE_COLUMN
+							 ? field_find(v->frame->group_by, reference->name)
+							 : request_field(v, reference->name, false);
+	List *matches;
+
+	if (field != NULL && field->grain == GRAIN_NONE && v->decline == NULL &&
+		values_find(v->asker, field->route, named->text, &matches) == VALUE_FORBIDDEN)
+		request_forbid(v, named->text);
+}
+
+static bool
+has_row_filters(const Asker *asker)
+{
+	foreach_ptr (Policy, policy, asker->policies)
+	{
+		if (policy->rows != NULL)
+			return true;
+	}
+	return false;
+}
+
 void
 request_where(Validator *v, const List *expressions)
 {
@@ -90,6 +117,9 @@ request_where(Validator *v, const List *expressions)
 			else
 				(void) request_field(v, reference->name, false);
 		}
+		foreach_ptr (NamedValue, named,
+					 has_row_filters(v->asker) ? expression_named_values(expression) : NIL)
+			check_named_value(v, named);
 	}
 	v->frame->where = list_copy(expressions);
 }
