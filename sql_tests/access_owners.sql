@@ -22,7 +22,7 @@ SELECT load($${feeds: [
   golden: [{id: e, split: dev, expect: answer, question: fees, sql: "SELECT set_config('a.b', 'c', false)"}]}$$);
 
 -- A view can hide any code, so a superuser's question reads the author's view as the author.
-SELECT metric_load($$
+SELECT count(*) > 0 FROM metric_load($$
 semantic_model:
   name: bait
   node_relation: {schema_name: own, alias: bait}
@@ -30,7 +30,7 @@ semantic_model:
   entities: [{name: bait, type: primary, expr: id}]
   dimensions: [{name: day, type: time, type_params: {time_granularity: day}}]
   measures: [{name: total, agg: sum, expr: n, create_metric: true}]
-$$) IS NOT NULL;
+$$);
 RESET ROLE;
 SELECT ask('{"metrics": ["total"]}');
 GRANT SELECT ON secrets TO regress_author;

@@ -107,7 +107,7 @@ FROM unnest(ARRAY['kim', 'o''neil', ''') OR (''a'' = ''a', NULL]) AS person;
 SELECT person, ask('regress_pool', jsonb_build_object('on_behalf_of', person)
                    || '{"metrics": ["fees"], "filters": {"visit__clinic": "south"}}')
 FROM unnest(ARRAY['kim', 'o''neil']) AS person;
-SELECT metric_load(metric_export()) IS NOT NULL;
+SELECT count(*) > 0 FROM metric_load(metric_export());
 SELECT ask('regress_both', '{"metrics": ["fees"]}');
 
 -- With no reader, grants and native policies apply as well, even those that read a setting.

@@ -172,6 +172,16 @@ verify_hidden(Loader *loader, const Layer *layer, const Doc *where, const List *
 	}
 }
 
+static List *
+entity_names(const Layer *layer)
+{
+	List *names = NIL;
+
+	foreach_ptr (Entity, entity, layer->entities)
+		names = strings_append_unique(names, entity->naming.name);
+	return names;
+}
+
 /* Otherwise a layer would lend its author any role's tables. */
 static void
 verify_reader(Loader *loader, const char *name)
@@ -206,7 +216,7 @@ policies_verify(Loader *loader, Layer *layer)
 			verify_rows(loader, layer, entry);
 		verify_hidden(loader, layer, loader_place(row, "deny"), policy->deny);
 		verify_hidden(loader, layer, loader_place(row, "mask"), policy->mask);
-		if (entity != NULL && !strings_contain(named_names(layer->entities), entity))
-			loader_unknown(loader, row, "entity", entity, named_names(layer->entities));
+		if (entity != NULL && !strings_contain(entity_names(layer), entity))
+			loader_unknown(loader, row, "entity", entity, entity_names(layer));
 	}
 }
