@@ -62,6 +62,9 @@ extern Asker *access_current_asker(const char *on_behalf_of);
 extern bool access_is_owner(void);
 extern void access_require_owner(void);
 
+/* For an owner about to add SQL to the layer: raises unless it is a member of the reader. */
+extern void access_require_reader(const Asker *asker);
+
 /* Whom a statement over these tables (TableName) runs as: nearly always the warehouse role. */
 extern Oid access_statement_role(const Asker *asker, const List *tables);
 

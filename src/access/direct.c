@@ -54,12 +54,32 @@ could_restate(const Layer *layer, const char *name, const List *tables)
 	return target.metric != NULL && could_restate_metric(layer, target.metric, tables);
 }
 
+/* A table is fenced by one model's filter, so any other model over it must have the same. */
+static bool
+filters_agree(const Layer *layer, const Doc *rows, const Reads *reads)
+{
+	foreach_ptr (Model, read, reads->models)
+	{
+		foreach_ptr (Model, other, layer->models)
+		{
+			const Doc *theirs = doc_get(rows, other->naming.name);
+
+			if (is_over(other, list_make1(&read->table)) && !rows_are_all(theirs) &&
+				!doc_equal(theirs, doc_get(rows, read->naming.name)))
+				return false;
+		}
+	}
+	return true;
+}
+
 static bool
 lends_rows(const Asker *asker, const Policy *policy, const Reads *reads, const List *tables)
 {
 	/* Row filters are written per model, so a table with none is closed. */
 	if (policy->min_group_entity != NULL ||
 		(policy->rows != NULL && list_length(reads->models) < list_length(tables)))
+		return false;
+	if (policy->rows != NULL && !filters_agree(asker->layer, policy->rows, reads))
 		return false;
 	foreach_ptr (const char, name, list_concat_copy(policy->deny, policy->mask))
 	{

@@ -50,6 +50,15 @@ access_require_owner(void)
 }
 
 void
+access_require_reader(const Asker *asker)
+{
+	if (!member_can_set_role(asker->role, asker->warehouse_role))
+		ereport(ERROR, (errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+						errmsg("must be a member of the layer's reader"),
+						errdetail("What is certified runs as \"%s\".", asker->layer->reader)));
+}
+
+void
 access_run_as(const char *role, AttemptFunction function, void *argument)
 {
 	Oid target = get_role_oid(role, false);

@@ -44,6 +44,8 @@ is_withdrawn(Answer *answer, const Block *block)
 {
 	if (block_changes(answer->asker->layer, block) == NIL)
 		return false;
+	if (!block_is_seen(answer->asker, block))
+		return true;
 	note_block(answer, block, "withdrawn", "what it reads has changed since it was certified");
 	answer_add_caveat(answer, "block_withdrawn",
 					  psprintf("The block %s was not used: it needs a new review.", block->name));

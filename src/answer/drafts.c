@@ -101,8 +101,10 @@ static void
 require_runnable(const Doc *definition)
 {
 	Asker *asker = access_current_asker(NULL);
-	List *problems = block_problems(asker, definition, SCRUTINY_SAFETY);
+	List *problems;
 
+	access_require_reader(asker);
+	problems = block_problems(asker, definition, SCRUTINY_SAFETY);
 	if (problems != NIL)
 		ereport(ERROR,
 				(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
