@@ -23,14 +23,18 @@ CREATE FUNCTION metric_measure_settling(metric text)
     LANGUAGE c ROWS 1 SET search_path = pg_catalog, pg_temp AS 'MODULE_PATHNAME';
 COMMENT ON FUNCTION metric_measure_settling IS 'how long after their period a metric''s rows arrive';
 
-CREATE FUNCTION metric_refresh() RETURNS TABLE (object text, action text, detail text)
+CREATE FUNCTION metric_refresh(rebuild boolean DEFAULT false)
+    RETURNS TABLE (object text, action text, detail text)
     LANGUAGE c ROWS 5 SET search_path = pg_catalog, pg_temp AS 'MODULE_PATHNAME';
 COMMENT ON FUNCTION metric_refresh IS 'brings the value index and rollups up to the newest loads';
+
+CREATE FUNCTION metric_plan(request jsonb) RETURNS SETOF text
+    LANGUAGE c ROWS 30 SET search_path = pg_catalog, pg_temp AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION metric_plan IS 'the plan of a request''s statement, on the route that it takes';
 
 -- For grading: until the transaction ends, or it is called with NULL, freshness is judged as if
 -- these feeds had last loaded at these times. It refuses all but the layer's owners.
 CREATE FUNCTION metric_agent.assume_loads(loads jsonb) RETURNS void
     LANGUAGE c SET search_path = pg_catalog, pg_temp AS 'MODULE_PATHNAME';
 
-REVOKE ALL ON FUNCTION metric_measure_settling, metric_refresh FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION metric_freshness TO PUBLIC;

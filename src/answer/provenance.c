@@ -9,6 +9,8 @@
 #include "miscadmin.h"
 
 #include "answer/call.h"
+#include "common/strings.h"
+#include "compile/rollup.h"
 
 static const char *const resolver_names[] = {
 	[RESOLVED_BY_REQUEST] = "request",
@@ -103,6 +105,16 @@ add_frame(Doc *provenance, const Answer *answer, const Frame *frame)
 				provenance_describe_period(frame_earlier_period(answer->asker, frame)));
 }
 
+static Doc *
+describe_rollups(const Statement *statement)
+{
+	List *names = NIL;
+
+	foreach_ptr (StoredRollup, stored, statement->rollups)
+		names = strings_append_unique(names, stored->rollup->name);
+	return doc_from_strings(names);
+}
+
 bool
 provenance_is_open(const Answer *answer)
 {
@@ -128,6 +140,8 @@ provenance_build(const Answer *answer)
 	doc_set_string(provenance, "layer_version",
 				   answer->asker ? answer->asker->layer->version : NULL);
 	doc_set_string(provenance, "resolved_by", resolver_names[answer->resolved_by]);
+	if (statement != NULL && statement->rollups != NIL)
+		doc_set(provenance, "rollups", describe_rollups(statement));
 	if (on_behalf_of != NULL)
 		doc_set_string(provenance, "on_behalf_of", on_behalf_of);
 	if (answer->derived_from != NULL)

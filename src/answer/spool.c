@@ -20,44 +20,11 @@
 #include "answer/spool.h"
 #include "common/strings.h"
 
-struct Spool
-{
-	DestReceiver receiver; /* first, so that a receiver is its spool */
-	MemoryContext context;
-	Tuplestorestate *store;
-	TupleDesc shape;
-};
-
-static void
-start_receiving(DestReceiver *receiver, int operation, TupleDesc shape)
-{
-	Spool *spool = (Spool *) receiver;
-	MemoryContext previous = MemoryContextSwitchTo(spool->context);
-
-	spool->shape = CreateTupleDescCopy(shape);
-	MemoryContextSwitchTo(previous);
-}
-
-static bool
-receive_row(TupleTableSlot *slot, DestReceiver *receiver)
-{
-	tuplestore_puttupleslot(((Spool *) receiver)->store, slot);
-	return true;
-}
-
-static void
-keep_open(DestReceiver *receiver)
-{
-}
-
 Spool *
 spool_create(void)
 {
 	Spool *spool = palloc0(sizeof(Spool));
 
-	spool->receiver =
-		(DestReceiver){receive_row, start_receiving, keep_open, keep_open, DestTuplestore};
-	spool->context = CurrentMemoryContext;
 	spool->store = tuplestore_begin_heap(false, false, work_mem);
 	return spool;
 }
@@ -73,7 +40,7 @@ spool_fill(Spool *spool, Asker *asker, const Statement *statement)
 {
 	Rows *rows = palloc0(sizeof(Rows));
 
-	rows->route = warehouse_stream(asker, statement, &spool->receiver);
+	rows->route = warehouse_spool(asker, statement, spool);
 	rows->rows = doc_array();
 	for (int i = 0; i < spool->shape->natts; i++)
 	{

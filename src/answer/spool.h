@@ -9,8 +9,6 @@
 
 #include "warehouse/execute.h"
 
-typedef struct Spool Spool;
-
 /* The row is freed when the visitor returns, with whatever the visitor allocated. */
 typedef void (*SpoolVisitor)(Doc *row, void *argument);
 

@@ -9,12 +9,17 @@
 #include "warehouse/loads.h"
 #include "warehouse/lookup.h"
 #include "warehouse/report.h"
+#include "warehouse/rollups.h"
 #include "warehouse/settling.h"
+#include "warehouse/waiver.h"
 
 PG_FUNCTION_INFO_V1(metric_freshness);
 PG_FUNCTION_INFO_V1(metric_measure_settling);
 PG_FUNCTION_INFO_V1(metric_refresh);
+PG_FUNCTION_INFO_V1(metric_propose_rollups);
+PG_FUNCTION_INFO_V1(metric_plan);
 PG_FUNCTION_INFO_V1(assume_loads);
+PG_FUNCTION_INFO_V1(is_reading_rollups);
 
 static Asker *
 owner_as_asker(void)
@@ -134,15 +139,49 @@ metric_measure_settling(PG_FUNCTION_ARGS)
 Datum
 metric_refresh(PG_FUNCTION_ARGS)
 {
+	bool rebuild = DatumGetBool(argument_datum(fcinfo, 0, "rebuild"));
 	Doc *rows = doc_array();
-	int count;
+	Asker *asker;
+	char *detail;
 
 	access_require_owner();
+
+	/* The lock that this takes also makes refreshes wait for each other. */
 	lookup_discard_all();
-	count = values_refresh(owner_as_asker());
-	doc_append(rows, doc_from_strings(list_make3("value index", "rebuilt",
-												 psprintf("%d dimensions held in full", count))));
+	asker = access_current_asker(NULL);
+	detail = psprintf("%d dimensions held in full", values_refresh(asker));
+	doc_append(rows, doc_from_strings(list_make3("value index", "rebuilt", detail)));
+	rollups_refresh(asker, rebuild, rows);
 	return return_rows(fcinfo, rows);
+}
+
+Datum
+metric_propose_rollups(PG_FUNCTION_ARGS)
+{
+	return return_rows(fcinfo, rollups_propose(owner_as_asker()));
+}
+
+static void
+explain_request(Answer *answer, const Doc *request)
+{
+	Statement *statement;
+
+	if (!answer_admit_request(answer, request))
+		return;
+	statement = compile_frame(answer->asker, answer->frame, false);
+	doc_set(answer->evidence, "rows", doc_from_strings(warehouse_plan(answer->asker, statement)));
+}
+
+/* Unlike a plain EXPLAIN of metric_sql, this plans under the settings that a request runs with. */
+Datum
+metric_plan(PG_FUNCTION_ARGS)
+{
+	Answer *answer = call_begin(NULL, NULL);
+
+	access_require_owner();
+	call_attempt(answer, explain_request, argument_request(fcinfo, 0));
+	call_require_answer(answer);
+	return return_rows(fcinfo, doc_get(answer->evidence, "rows"));
 }
 
 Datum
@@ -150,4 +189,10 @@ assume_loads(PG_FUNCTION_ARGS)
 {
 	loads_assume(owner_as_asker()->layer, argument_options(fcinfo, 0));
 	PG_RETURN_VOID();
+}
+
+Datum
+is_reading_rollups(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_BOOL(waiver_is_active());
 }

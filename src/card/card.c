@@ -69,6 +69,7 @@ draw_answered(Sheet *sheet, const Doc *document, int max_rows)
 	if (metrics == NIL)
 		sheet_facts(sheet, "Tables", doc_strings(doc_get(provenance, "tables")));
 	draw_scope(sheet, provenance);
+	sheet_facts(sheet, "Rollup", doc_strings(doc_get(provenance, "rollups")));
 	sheet_fact(sheet, "Data as of", phrase_instant(doc_get_text(provenance, "data_as_of")));
 	sheet_facts(sheet, "Freshness", phrases_feeds(doc_get(provenance, "freshness")));
 	sheet_fact(sheet, "Lane", phrase_lane(document));

@@ -119,6 +119,7 @@ tell_trust(const Story *story)
 	if (certifier != NULL && certified_at != NULL)
 		sheet_fact(sheet, "Certified", psprintf("by %s, %s", certifier, certified_at));
 	sheet_facts(sheet, "Hints", doc_strings(doc_get(provenance, "hints")));
+	sheet_facts(sheet, "Rollup", doc_strings(doc_get(provenance, "rollups")));
 	sheet_fact(sheet, "Data as of", phrase_instant(doc_get_text(provenance, "data_as_of")));
 	sheet_facts(sheet, "Freshness", phrases_feeds(doc_get(provenance, "freshness")));
 	sheet_facts(sheet, "Caveats",

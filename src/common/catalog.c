@@ -88,6 +88,12 @@ catalog_run(const char *sql, const Doc *argument)
 }
 
 Doc *
+catalog_read(const char *sql, const Doc *argument)
+{
+	return execute(identity_extension_owner(), sql, argument, true);
+}
+
+Doc *
 catalog_read_latest(Oid role, const char *sql, const Doc *argument)
 {
 	Doc *rows;

@@ -13,6 +13,9 @@
 /* As the extension's owner, past row-level security, under the statement's own snapshot. */
 extern Doc *catalog_run(const char *sql, const Doc *argument);
 
+/* The same, but read-only and under the calling statement's snapshot, as local rows are read. */
+extern Doc *catalog_read(const char *sql, const Doc *argument);
+
 /* As a role, seeing all that has been committed: for filling caches that outlive the snapshot. */
 extern Doc *catalog_read_latest(Oid role, const char *sql, const Doc *argument);
 

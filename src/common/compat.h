@@ -28,13 +28,21 @@
 #define foreach_current_index(var_or_cell) (var_or_cell##__state.i)
 #endif
 
-/* 16 moved a query's required privileges out of its range table. */
+/* 16 moved a query's required privileges out of its range table, and merged the ACL checks. */
 #if PG_VERSION_NUM >= 160000
+#define CompatPermissions RTEPermissionInfo
+#define compat_plan_permissions(plan) ((plan)->permInfos)
+#define compat_may_use_schema(schema, role) \
+	(object_aclcheck(NamespaceRelationId, schema, role, ACL_USAGE) == ACLCHECK_OK)
 #define compat_check_permissions(query) \
 	((void) ExecCheckPermissions((query)->rtable, (query)->rteperminfos, true))
 #define compat_selected_columns(query, entry) \
 	(getRTEPermissionInfo((query)->rteperminfos, entry)->selectedCols)
 #else
+#define CompatPermissions RangeTblEntry
+#define compat_plan_permissions(plan) ((plan)->rtable)
+#define compat_may_use_schema(schema, role) \
+	(pg_namespace_aclcheck(schema, role, ACL_USAGE) == ACLCHECK_OK)
 #define compat_check_permissions(query) ((void) ExecCheckRTPerms((query)->rtable, true))
 #define compat_selected_columns(query, entry) ((entry)->selectedCols)
 #endif

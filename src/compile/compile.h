@@ -17,7 +17,8 @@ typedef struct Statement
 {
 	const char *sql;
 	Dialect dialect;
-	List *tables; /* TableName: all that it reads */
+	List *tables;  /* TableName: all that it reads */
+	List *rollups; /* StoredRollup: those among them */
 
 	/* Columns after the frame's own, from which caveats are drawn: their positions, or -1. */
 	int places_column;	 /* rows that rank no lower than this; above the limit, a tie was cut */

@@ -12,7 +12,7 @@
 #include "utils/builtins.h"
 
 #include "common/strings.h"
-#include "compile/plan.h"
+#include "compile/rollup_read.h"
 
 static const char *
 write_node(Build *build, const Plan *plan, const PlanNode *node)
@@ -119,10 +119,10 @@ write_plan(Build *build, const Plan *plan)
 
 	check_stack_depth();
 	if (list_length(plan->nodes) == 1)
-		return write_node(build, plan, linitial(plan->nodes));
+		return rollup_write_node(build, plan, linitial(plan->nodes), write_node);
 	foreach_ptr (PlanNode, node, plan->nodes)
-		branches =
-			strings_append(branches, stacked_rows(plan, node, write_node(build, plan, node)));
+		branches = strings_append(
+			branches, stacked_rows(plan, node, rollup_write_node(build, plan, node, write_node)));
 	return build_query(
 		build, "merged",
 		sql_select(merged_columns(plan),

@@ -9,6 +9,7 @@
 
 #include "common/errors.h"
 #include "common/strings.h"
+#include "compile/rollup_read.h"
 #include "compile/scan_internal.h"
 #include "request/field.h"
 
@@ -114,6 +115,8 @@ scan_keys(Scan *scan, const List *keys)
 const char *
 scan_time_in(Scan *scan, const Route *route, const List *ranges)
 {
+	if (scan->rollup != NULL)
+		return rollup_time_in(scan, route, ranges);
 	return time_in_ranges(scan->build, scan_value(scan, route), route_type(route),
 						  route->dimension->grain, ranges);
 }

@@ -10,6 +10,7 @@
 
 #include "common/errors.h"
 #include "common/strings.h"
+#include "compile/rollup_read.h"
 #include "compile/scan_internal.h"
 #include "request/field.h"
 #include "warehouse/execute.h"
@@ -65,12 +66,6 @@ add_source(Scan *scan, Model *model, const char *alias, List *hops)
 	return source;
 }
 
-static const char *
-source_from(const Scan *scan, const Source *source)
-{
-	return psprintf("%s %s", build_table(scan->build, source->model->table), source->alias);
-}
-
 /* A scan of something other than the measure's model, on which its time still means metric_time. */
 Scan *
 scan_over(Build *build, const Measure *measure, const char *from)
@@ -82,14 +77,22 @@ scan_over(Build *build, const Measure *measure, const char *from)
 }
 
 static Scan *
-start_scan(Build *build, Model *model, Dimension *time, const List *aliases)
+start_scan_of_table(Build *build, Model *model, Dimension *time, const List *aliases,
+					TableName table)
 {
 	Scan *scan = scan_over(build, &(Measure){.model = model, .time = time}, NULL);
+	Source *source;
 
 	scan->aliases = list_copy(aliases);
-	scan->from =
-		source_from(scan, add_source(scan, model, new_alias(scan, model->naming.name), NIL));
+	source = add_source(scan, model, new_alias(scan, model->naming.name), NIL);
+	scan->from = psprintf("%s %s", build_table(build, table), source->alias);
 	return scan;
+}
+
+static Scan *
+start_scan(Build *build, Model *model, Dimension *time, const List *aliases)
+{
+	return start_scan_of_table(build, model, time, aliases, model->table);
 }
 
 /* The test that a row of the scan's own model is the asker's to read; NULL if all are. */
@@ -128,8 +131,12 @@ require_row_filter(Scan *scan)
 Scan *
 scan_create(Build *build, Model *model, Dimension *time)
 {
-	Scan *scan = start_scan(build, model, time, NIL);
+	const StoredRollup *stored = build->trial ? build->trial->stored : NULL;
+	bool is_rolled_up = stored && stored->rollup->model == model && stored->rollup->time == time;
+	Scan *scan =
+		start_scan_of_table(build, model, time, NIL, is_rolled_up ? stored->table : model->table);
 
+	scan->rollup = is_rolled_up ? build->trial : NULL;
 	require_row_filter(scan);
 	return scan;
 }
@@ -173,6 +180,9 @@ source_expression(Scan *scan, const Source *source, const char *layer_sql)
 	const Expression *expression = expression_of_layer(layer_sql);
 	ColumnContext context = {scan, source};
 	const char *sql = expression_write(expression, DIVISION_EXACT, write_column, &context);
+
+	if (scan->rollup != NULL)
+		return rollup_miss(scan);
 
 	/* An ELSE or a COALESCE would otherwise make up a value for a row that matched nothing. */
 	if (source->key != NULL && expression_bare_column(expression) == NULL)
@@ -333,6 +343,21 @@ needs_no_row_filter(const Scan *scan, const Source *source)
 	return true;
 }
 
+/* Whether the joins along some hops would need no row filter. */
+bool
+scan_joins_all_rows(const Scan *scan, const List *hops)
+{
+	foreach_ptr (Hop, hop, hops)
+	{
+		Source source = {.model = hop->to->model,
+						 .hops = list_truncate(list_copy(hops), foreach_current_index(hop) + 1)};
+
+		if (!needs_no_row_filter(scan, &source))
+			return false;
+	}
+	return true;
+}
+
 static Source *
 find_source(const Scan *scan, const List *hops, int depth)
 {
@@ -389,6 +414,8 @@ scan_expression(Scan *scan, const char *layer_sql)
 const char *
 scan_value(Scan *scan, const Route *route)
 {
+	if (scan->rollup != NULL)
+		return rollup_value(scan, route);
 	return source_expression(scan, scan_source(scan, route->hops),
 							 route->dimension ? route->dimension->expr : route->entity->expr);
 }
@@ -396,7 +423,9 @@ scan_value(Scan *scan, const Route *route)
 TimeValue
 scan_time(Scan *scan, const Route *route)
 {
-	TimeValue time = source_time(scan, scan_source(scan, route->hops), route->dimension);
+	TimeValue time = scan->rollup
+						 ? (TimeValue){rollup_value(scan, route), true, GRAIN_DAY}
+						 : source_time(scan, scan_source(scan, route->hops), route->dimension);
 
 	/* Coarser buckets need no first truncation, but days and shifts must start from its result. */
 	if (route->dimension->grain > GRAIN_DAY)

@@ -27,9 +27,10 @@ typedef struct Binding
 struct Scan
 {
 	Build *build;
-	Model *model;	 /* NULL for time alone */
-	Dimension *time; /* what metric_time means on the model */
-	List *aliases;	 /* the names taken */
+	Model *model;				/* NULL for time alone */
+	Dimension *time;			/* what metric_time means on the model */
+	List *aliases;				/* the names taken */
+	struct RollupTrial *rollup; /* set if a rollup stands in for the model */
 	const char *from;
 	List *sources;
 	List *joins;
@@ -49,6 +50,7 @@ extern Scan *scan_create(Build *build, Model *model, Dimension *time);
 extern Scan *scan_over(Build *build, const Measure *measure, const char *from);
 extern Scan *scan_nested(Scan *outer, Model *model);
 extern Source *scan_source(Scan *scan, const List *hops);
+extern bool scan_joins_all_rows(const Scan *scan, const List *hops);
 extern const char *source_expression(Scan *scan, const Source *source, const char *layer_sql);
 extern const char *scan_join(Scan *scan, const char *kind, const char *relation, const char *name);
 extern void scan_join_on(Scan *scan, const char *condition);

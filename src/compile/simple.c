@@ -8,6 +8,7 @@
 #include "utils/float.h"
 
 #include "common/strings.h"
+#include "compile/rollup_read.h"
 #include "compile/scan_internal.h"
 
 Formula *
@@ -150,6 +151,8 @@ aggregate_columns(Scan *scan, const Plan *plan, const PlanNode *node)
 	List *columns = NIL;
 	List *filters = NIL;
 
+	if (scan->rollup != NULL)
+		return rollup_aggregates(scan, node);
 	foreach_ptr (Slot, slot, node->slots)
 	{
 		const char *filter = slot_filter(scan, node, slot);

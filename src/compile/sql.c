@@ -59,6 +59,7 @@ build_statement(const Build *build, const char *sql)
 		build->queries ? psprintf("WITH %s\n%s", strings_join(build->queries, ", "), sql) : sql;
 	statement->dialect = build->dialect;
 	statement->tables = build->tables;
+	statement->rollups = build->rollups;
 	statement->places_column = -1;
 	statement->snapshot_column = -1;
 	return statement;

@@ -15,9 +15,11 @@ typedef struct Build
 	Asker *asker;
 	const Clearance *clearance;
 	Dialect dialect;
-	List *queries;	 /* the WITH queries so far, as text */
-	List *relations; /* their names */
-	List *tables;	 /* TableName */
+	List *queries;			   /* the WITH queries so far, as text */
+	List *relations;		   /* their names */
+	List *tables;			   /* TableName */
+	List *rollups;			   /* StoredRollup */
+	struct RollupTrial *trial; /* set while a node is being tried over a rollup */
 } Build;
 
 /* A local time. */

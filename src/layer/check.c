@@ -10,6 +10,7 @@
 
 #include "common/strings.h"
 #include "layer/check.h"
+#include "warehouse/checks.h"
 
 typedef struct NamedCheck
 {
@@ -28,6 +29,9 @@ static const NamedCheck checks[] = {
 	{"listed_tables", check_listed_tables},
 	{"relationships", check_relationships},
 	{"blocks", check_blocks},
+	{"settling", check_settling},
+	{"shipping", check_shipping},
+	{"rollups", check_rollups},
 	{"policies", check_policies},
 };
 

@@ -8,6 +8,7 @@
 
 #include "answer/blocks.h"
 #include "common/strings.h"
+#include "compile/rollup.h"
 #include "layer/listing.h"
 #include "layer/stages.h"
 
@@ -28,7 +29,7 @@ static const Section sections[] = {
 	{"relationships", listing_verify_relationship, NULL},
 	{"hints", listing_verify_hint, NULL},
 	{"skills", listing_verify_skill, NULL},
-	{"rollups", NULL, NULL},
+	{"rollups", rollup_verify, NULL},
 };
 
 List *

@@ -26,6 +26,9 @@
 #include "warehouse/placement.h"
 #include "warehouse/shipping.h"
 #include "warehouse/translate.h"
+#include "warehouse/waiver.h"
+
+#define EXPLAIN_PREFIX "EXPLAIN (VERBOSE, COSTS OFF) "
 
 /* Turns the text rows of a foreign server into tuples for a receiver. */
 typedef struct Relay
@@ -44,6 +47,13 @@ typedef struct Collector
 	Rows *rows;
 	int max_rows;
 } Collector;
+
+typedef struct Keeper
+{
+	DestReceiver receiver;
+	MemoryContext context;
+	Spool *spool;
+} Keeper;
 
 /* Both ends of a connection get these, so that text means the same on each. */
 static const struct
@@ -117,9 +127,19 @@ relay_row(char **cells, int count, void *argument)
 	MemoryContextReset(relay->row_context);
 }
 
+static TupleDesc
+plan_shape(void)
+{
+	TupleDesc shape = CreateTemplateTupleDesc(1);
+
+	TupleDescInitEntry(shape, 1, "plan", TEXTOID, -1, 0);
+	return shape;
+}
+
 /* False, with the receiver untouched, if the statement turns out not to be fit for it. */
 static bool
-send_whole(const Asker *asker, const char *sql, const UserMapping *mapping, DestReceiver *receiver)
+send_whole(const Asker *asker, const char *sql, bool explains, const UserMapping *mapping,
+		   DestReceiver *receiver)
 {
 	Translation translation = translate_for_server(sql, mapping->serverid);
 	Relay relay = {.receiver = receiver};
@@ -127,6 +147,9 @@ send_whole(const Asker *asker, const char *sql, const UserMapping *mapping, Dest
 
 	if (translation.sql == NULL)
 		return false;
+	if (explains)
+		translation =
+			(Translation){psprintf(EXPLAIN_PREFIX "%s", translation.sql), plan_shape(), NULL};
 	relay.input = TupleDescGetAttInMetadata(translation.columns);
 	relay.slot = MakeSingleTupleTableSlot(translation.columns, &TTSOpsHeapTuple);
 	relay.row_context =
@@ -161,13 +184,13 @@ run_by_best_route(Asker *asker, const Statement *statement, bool explains, DestR
 {
 	Placement placement = placement_of(asker, statement->tables);
 
-	if (!explains && placement.mapping != NULL && statement->dialect == DIALECT_PLAIN &&
-		send_whole(asker, statement->sql, placement.mapping, receiver))
+	if (placement.mapping != NULL && statement->dialect == DIALECT_PLAIN &&
+		send_whole(asker, statement->sql, explains, placement.mapping, receiver))
 		return "whole";
 	if (placement.is_foreign)
 		shipping_begin();
 	if (explains)
-		run_here(psprintf("EXPLAIN (VERBOSE, COSTS OFF) %s", statement->sql), false, receiver);
+		run_here(psprintf(EXPLAIN_PREFIX "%s", statement->sql), false, receiver);
 	else
 		run_here(statement->sql, true, receiver);
 	return placement.is_foreign ? "wrapper" : "local";
@@ -228,6 +251,7 @@ run_guarded(Asker *asker, const Statement *statement, bool explains, DestReceive
 	{
 		if (setting_timeout_ms > 0)
 			enable_timeout_after(timer(), setting_timeout_ms);
+		waiver_begin(statement);
 		route = run_by_best_route(asker, statement, explains, receiver);
 		stop_timer();
 		CHECK_FOR_INTERRUPTS();
@@ -236,20 +260,16 @@ run_guarded(Asker *asker, const Statement *statement, bool explains, DestReceive
 	{
 		stop_timer();
 		shipping_end();
+		waiver_end();
 		MemoryContextSwitchTo(caller);
 		rethrow_or_time_out();
 	}
 	PG_END_TRY();
 	shipping_end();
+	waiver_end();
 	XactReadOnly = was_read_only;
 	identity_restore(previous);
 	return route;
-}
-
-const char *
-warehouse_stream(Asker *asker, const Statement *statement, DestReceiver *receiver)
-{
-	return run_guarded(asker, statement, false, receiver);
 }
 
 static void
@@ -289,18 +309,24 @@ collect_row(TupleTableSlot *slot, DestReceiver *self)
 }
 
 static void
-collect_nothing(DestReceiver *self)
+receive_nothing(DestReceiver *self)
 {
+}
+
+static DestReceiver
+make_receiver(void (*start)(DestReceiver *, int, TupleDesc),
+			  bool (*receive)(TupleTableSlot *, DestReceiver *))
+{
+	return (DestReceiver){receive, start, receive_nothing, receive_nothing, DestNone};
 }
 
 static Rows *
 collect(Asker *asker, const Statement *statement, bool explains, int max_rows)
 {
-	Collector collector = {
-		.receiver = {collect_row, collect_columns, collect_nothing, collect_nothing, DestNone},
-		.context = CurrentMemoryContext,
-		.rows = palloc0(sizeof(Rows)),
-		.max_rows = max_rows};
+	Collector collector = {.receiver = make_receiver(collect_columns, collect_row),
+						   .context = CurrentMemoryContext,
+						   .rows = palloc0(sizeof(Rows)),
+						   .max_rows = max_rows};
 
 	collector.rows->rows = doc_array();
 	collector.rows->route = run_guarded(asker, statement, explains, &collector.receiver);
@@ -311,6 +337,31 @@ Rows *
 warehouse_fetch(Asker *asker, const Statement *statement, int max_rows)
 {
 	return collect(asker, statement, false, max_rows);
+}
+
+static void
+keep_shape(DestReceiver *self, int operation, TupleDesc shape)
+{
+	Keeper *keeper = (Keeper *) self;
+	MemoryContext caller = MemoryContextSwitchTo(keeper->context);
+
+	keeper->spool->shape = CreateTupleDescCopy(shape);
+	MemoryContextSwitchTo(caller);
+}
+
+static bool
+keep_row(TupleTableSlot *slot, DestReceiver *self)
+{
+	tuplestore_puttupleslot(((Keeper *) self)->spool->store, slot);
+	return true;
+}
+
+const char *
+warehouse_spool(Asker *asker, const Statement *statement, Spool *spool)
+{
+	Keeper keeper = {make_receiver(keep_shape, keep_row), GetMemoryChunkContext(spool), spool};
+
+	return run_guarded(asker, statement, false, &keeper.receiver);
 }
 
 List *

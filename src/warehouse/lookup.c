@@ -8,18 +8,10 @@
  */
 #include "postgres.h"
 
-#include "access/relation.h"
 #include "access/xact.h"
-#include "catalog/pg_proc.h"
-#include "nodes/nodeFuncs.h"
-#include "rewrite/rewriteHandler.h"
 #include "storage/lmgr.h"
-#include "utils/fmgroids.h"
 #include "utils/inval.h"
-#include "utils/lsyscache.h"
 #include "utils/memutils.h"
-#include "utils/rel.h"
-#include "utils/rls.h"
 
 #include "common/catalog.h"
 #include "common/strings.h"
@@ -62,53 +54,16 @@ store_oid(void)
 	return table_name_oid((TableName){"metric_agent", "lookups"});
 }
 
-/* Whether a view calls on something that could tell one tenant of a role from another. */
-static bool
-reads_session(Node *node, void *argument)
-{
-	if (node == NULL)
-		return false;
-	if (IsA(node, Query))
-		return query_tree_walker((Query *) node, reads_session, NULL, 0);
-	if (IsA(node, SQLValueFunction))
-		return ((SQLValueFunction *) node)->op >= SVFOP_CURRENT_ROLE;
-	if (IsA(node, FuncExpr))
-	{
-		Oid function = ((FuncExpr *) node)->funcid;
-
-		if (function == F_CURRENT_SETTING_TEXT || function == F_CURRENT_SETTING_TEXT_BOOL ||
-			(function >= FirstNormalObjectId && func_volatile(function) != PROVOLATILE_IMMUTABLE))
-			return true;
-	}
-	return expression_tree_walker(node, reads_session, NULL);
-}
-
-/* A native policy may turn on a setting, such as a tenant's id, that no key of ours knows. */
-static bool
-rows_vary_within_role(Oid table, Oid role, bool is_behind_another)
-{
-	Relation relation = relation_open(table, AccessShareLock);
-	bool varies = relation->rd_rel->relkind == RELKIND_VIEW
-					  ? reads_session((Node *) get_view_query(relation), NULL)
-					  : is_behind_another && relation->rd_rel->relrowsecurity;
-
-	relation_close(relation, AccessShareLock);
-	return varies || check_enable_rls(table, role, true) == RLS_ENABLED;
-}
-
 static void
 watch_table(Asker *asker, Lookup *lookup, Oid table)
 {
 	ListCell *cell;
 
-	foreach (cell, OidIsValid(table) ? relations_behind(table) : NIL)
-	{
-		Oid relation = lfirst_oid(cell);
-
-		memo_watch(asker, relation);
-		lookup->is_per_call |=
-			rows_vary_within_role(relation, asker->warehouse_role, relation != table);
-	}
+	if (!OidIsValid(table))
+		return;
+	foreach (cell, relations_behind(table))
+		memo_watch(asker, lfirst_oid(cell));
+	lookup->is_per_call |= rows_vary_within_role(table, asker->warehouse_role);
 }
 
 Lookup *

@@ -9,14 +9,17 @@
 #include "access/xact.h"
 #include "catalog/namespace.h"
 #include "catalog/pg_inherits.h"
+#include "catalog/pg_proc.h"
 #include "foreign/fdwapi.h"
 #include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "rewrite/rewriteHandler.h"
 #include "storage/lmgr.h"
+#include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
+#include "utils/rls.h"
 #include "utils/syscache.h"
 
 #include "api/settings.h"
@@ -103,6 +106,53 @@ has_foreign_rows(Oid table)
 	return false;
 }
 
+/* Whether a view calls on something that could tell one tenant of a role from another. */
+static bool
+reads_session(Node *node, void *argument)
+{
+	if (node == NULL)
+		return false;
+	if (IsA(node, Query))
+		return query_tree_walker((Query *) node, reads_session, NULL, 0);
+	if (IsA(node, SQLValueFunction))
+		return ((SQLValueFunction *) node)->op >= SVFOP_CURRENT_ROLE;
+	if (IsA(node, FuncExpr))
+	{
+		Oid function = ((FuncExpr *) node)->funcid;
+
+		if (function == F_CURRENT_SETTING_TEXT || function == F_CURRENT_SETTING_TEXT_BOOL ||
+			(function >= FirstNormalObjectId && func_volatile(function) != PROVOLATILE_IMMUTABLE))
+			return true;
+	}
+	return expression_tree_walker(node, reads_session, NULL);
+}
+
+/* Behind a view, policies apply to its owner, so any policy at all counts. */
+static bool
+relation_varies(Oid table, bool is_behind_another)
+{
+	Relation relation = relation_open(table, AccessShareLock);
+	bool varies = relation->rd_rel->relkind == RELKIND_VIEW
+					  ? reads_session((Node *) get_view_query(relation), NULL)
+					  : is_behind_another && relation->rd_rel->relrowsecurity;
+
+	relation_close(relation, AccessShareLock);
+	return varies;
+}
+
+bool
+rows_vary_within_role(Oid table, Oid role)
+{
+	ListCell *cell;
+
+	foreach (cell, relations_behind(table))
+	{
+		if (relation_varies(lfirst_oid(cell), lfirst_oid(cell) != table))
+			return true;
+	}
+	return check_enable_rls(table, role, true) == RLS_ENABLED;
+}
+
 static bool
 was_written_in_transaction(Oid table)
 {
@@ -142,12 +192,10 @@ is_postgres_fdw(Oid server)
 	return string_equal(get_func_name(wrapper->fdwhandler), "postgres_fdw_handler");
 }
 
-static bool
-has_mapping(Oid role, Oid server)
+bool
+has_own_mapping(Oid role, Oid server)
 {
 	return SearchSysCacheExists2(USERMAPPINGUSERSERVER, ObjectIdGetDatum(role),
-								 ObjectIdGetDatum(server)) ||
-		   SearchSysCacheExists2(USERMAPPINGUSERSERVER, ObjectIdGetDatum(InvalidOid),
 								 ObjectIdGetDatum(server));
 }
 
@@ -172,7 +220,7 @@ find_obstacle(const Asker *asker, const List *tables, UserMapping **mapping)
 	}
 	if (!is_postgres_fdw(server))
 		return "its server does not use postgres_fdw";
-	if (!has_mapping(role, server))
+	if (!has_own_mapping(role, server) && !has_own_mapping(InvalidOid, server))
 		return "the role has no user mapping";
 	*mapping = GetUserMapping(role, server);
 	return link_has_credentials(*mapping) ? NULL : "the user mapping has no password";

@@ -24,6 +24,12 @@ extern Oid table_name_oid(TableName table);
 /* The OIDs of a table and of all that it reads, as a view, or holds, as a parent. */
 extern List *relations_behind(Oid table);
 
+/* Whether a native policy or a view may go by something, such as a tenant's id in a setting. */
+extern bool rows_vary_within_role(Oid table, Oid role);
+
+/* InvalidOid stands for PUBLIC. */
+extern bool has_own_mapping(Oid role, Oid server);
+
 /* The schema-qualified RangeVars of a raw parse tree; the other ones name CTEs or local tables. */
 extern List *qualified_range_vars(Node *tree);
 

@@ -1,0 +1,26 @@
+-- On the planner's route, postgres_fdw must be left the joins and the aggregates.
+\i sql_tests/include/shop.sql
+SET metric_agent.send_whole = off;
+\pset format unaligned
+\pset tuples_only on
+
+-- Each foreign scan's relations, and any join or aggregate that is done here.
+CREATE FUNCTION outline(request jsonb) RETURNS SETOF text LANGUAGE sql AS $$
+    SELECT trim(line, ' ->') FROM metric_plan(request) AS line
+    WHERE line ~ 'Relations: |Foreign Scan on|^[ >-]*(Nested Loop|Hash \w* ?Join|Merge \w* ?Join)'
+$$;
+SELECT outline('{"metrics": ["net_revenue"], "group_by": ["metric_time__month", "order__region"]}');
+
+-- Statistics make the planner, left alone, prefer to join here.
+ANALYZE analytics.fct_orders, analytics.fct_order_lines, analytics.dim_products, analytics.dim_customers;
+SELECT outline('{"metrics": ["units_sold"], "group_by": ["product__category", "order__customer__country"], "filters": {"metric_time__year": 2025}}');
+SELECT outline('{"metrics": ["refund_rate", "ordering_customers"], "group_by": ["order__channel", "metric_time__week"]}');
+SELECT outline('{"metrics": ["orders"], "group_by": ["metric_time__fiscal_quarter"]}');
+SELECT * FROM metric_check('shipping') WHERE severity <> 'note';
+
+-- A table beside the warehouse's cannot be joined there.
+ALTER FOREIGN TABLE analytics.fct_orders RENAME TO remote_orders;
+CREATE TABLE analytics.fct_orders AS TABLE analytics.remote_orders;
+GRANT SELECT ON analytics.fct_orders TO shop_reader;
+RESET metric_agent.send_whole;
+SELECT * FROM metric_check('shipping') WHERE object = 'units_sold';

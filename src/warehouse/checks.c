@@ -1,0 +1,151 @@
+/*
+ * checks.c
+ *		Finds what makes answers late, slow or out of step with the warehouse.
+ */
+#include "postgres.h"
+
+#include "common/identity.h"
+#include "warehouse/checks.h"
+#include "warehouse/execute.h"
+#include "warehouse/rollups.h"
+#include "warehouse/settling.h"
+
+typedef struct Trial
+{
+	Check *check;
+	void *subject;
+} Trial;
+
+static void
+try_settling(void *argument)
+{
+	const Trial *trial = argument;
+	Settling *settling = linitial(settling_measure(trial->check->asker, trial->subject));
+
+	if (settling->late_rows > 0)
+		check_report(trial->check, SEVERITY_WARNING, settling->metric->naming.name,
+					 INT64_FORMAT " of " INT64_FORMAT " rows came more than %d days after their "
+								  "day, so periods pass as complete too soon. Raise settling_days "
+								  "to %d.",
+					 settling->late_rows, settling->rows, settling->declared_days,
+					 settling->longest);
+}
+
+void
+check_settling(Check *check)
+{
+	foreach_ptr (Metric, metric, check->layer->metrics)
+	{
+		if (metric->kind == METRIC_SIMPLE && metric->event_time != NULL &&
+			!check_metric_is_broken(check, metric))
+			check_attempt(check, metric->naming.name, try_settling, &(Trial){check, metric});
+	}
+}
+
+/* NULL if the metric cannot be asked for in this way, which another check reports. */
+static Statement *
+monthly_statement(Asker *asker, const Metric *metric)
+{
+	Doc *request = doc_object();
+	Frame *frame;
+
+	doc_append(doc_set(request, "metrics", doc_array()), doc_string(metric->naming.name));
+	doc_append(doc_set(request, "group_by", doc_array()), doc_string("metric_time__month"));
+	frame = request_validate(asker, request).frame;
+	if (frame == NULL)
+	{
+		doc_remove(request, "group_by");
+		frame = request_validate(asker, request).frame;
+	}
+	return frame ? compile_frame(asker, frame, false) : NULL;
+}
+
+/* EXPLAIN names a foreign table in its own scan, or in a join's or an aggregate's relations. */
+static bool
+fetches_rows_of(const List *plan, TableName table)
+{
+	char *name = psprintf("%s ", table_name_sql(table));
+
+	foreach_ptr (const char, line, plan)
+	{
+		if (strstr(line, name) != NULL &&
+			(strstr(line, "Foreign Scan on ") != NULL ||
+			 (strstr(line, "Relations: ") != NULL && strstr(line, "Aggregate on ") == NULL)))
+			return true;
+	}
+	return false;
+}
+
+static void
+try_shipping(void *argument)
+{
+	const Trial *trial = argument;
+	Asker *asker = trial->check->asker;
+	Metric *metric = trial->subject;
+	Identity previous = identity_assume(asker->role);
+	Statement *statement;
+	const char *obstacle;
+	List *plan;
+
+	identity_set("metric_agent.use_rollups", "off");
+	statement = monthly_statement(asker, metric);
+	identity_restore(previous);
+	obstacle = statement ? warehouse_obstacle(asker, statement) : NULL;
+	plan = obstacle ? warehouse_plan(asker, statement) : NIL;
+	foreach_ptr (Metric, leaf, metric_leaves(metric))
+	{
+		if (!fetches_rows_of(plan, leaf->measure.model->table))
+			continue;
+		check_report(trial->check, SEVERITY_WARNING, metric->naming.name,
+					 "It cannot be sent whole, since %s, and the wrapper fetches the rows of %s to "
+					 "aggregate them here. Remove that cause, or declare a rollup.",
+					 obstacle, table_name_sql(leaf->measure.model->table));
+		return;
+	}
+	if (obstacle != NULL)
+		check_report(trial->check, SEVERITY_NOTE, metric->naming.name,
+					 "It cannot be sent whole, since %s, so it goes through the wrapper.",
+					 obstacle);
+}
+
+void
+check_shipping(Check *check)
+{
+	foreach_ptr (Metric, metric, check->layer->metrics)
+	{
+		if (!metric->is_private && !check_metric_is_broken(check, metric))
+			check_attempt(check, metric->naming.name, try_shipping, &(Trial){check, metric});
+	}
+}
+
+static void
+try_rollup(void *argument)
+{
+	const Trial *trial = argument;
+	Check *check = trial->check;
+	const Rollup *rollup = trial->subject;
+	const char *model = rollup->model->naming.name;
+	Doc *state = rollup_state(rollup);
+	int days;
+
+	if (state == NULL || !rollup_is_current(check->asker, rollup, state))
+	{
+		check_report(check, SEVERITY_WARNING, rollup->name,
+					 "Its table for \"%s\" is %s, so it is not used. Run metric_refresh().", model,
+					 state ? "behind the layer or a feed" : "not built");
+		return;
+	}
+	days = rollup_count_differences(check->asker, rollup, state);
+	if (days > 0)
+		check_report(check, SEVERITY_ERROR, rollup->name,
+					 "Its table differs from \"%s\" on %d day%s: history has changed with no new "
+					 "load. Run metric_refresh(rebuild => true).",
+					 model, days, days == 1 ? "" : "s");
+}
+
+void
+check_rollups(Check *check)
+{
+	foreach_ptr (Rollup, rollup, rollups_of_layer(check->layer))
+		check_attempt(check, rollup->name, try_rollup, &(Trial){check, rollup});
+}
