@@ -13,6 +13,7 @@ CALL save('models/small.yml', convert_to(:'small', 'UTF8'));
 CALL save('models/sales.sql', 'select {{ metric }}: 1');
 CALL save('dbt_project.yml', 'metrics: {{ not yaml');
 CALL save('target/small.yml', convert_to(:'small', 'UTF8'));
+CALL save('models/semantic_manifest.json', '{"metrics": [{"name": "takings"}]}');
 CALL save('dbt_packages/small.yml', convert_to(:'small', 'UTF8'));
 CALL save('.git/small.yml', convert_to(:'small', 'UTF8'));
 

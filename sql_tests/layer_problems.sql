@@ -78,6 +78,8 @@ metrics: &self [*self]
 metric:
   filter: {{ Dimension('a__b') }}
 $$);
+SELECT load(E'metric:\n\tname: a');
+SELECT load(U&'metric:\000A  name:\00A0a\000A  type: simple');
 SELECT load('');
 SELECT load(NULL);
 SELECT load(:'small', '{"shema": "w"}');

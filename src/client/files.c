@@ -18,6 +18,7 @@ typedef struct Walk
 {
 	FILE *stream;
 	const char *root;
+	bool is_dbt_project;
 	int layer_files;
 	off_t kept_bytes;
 } Walk;
@@ -132,7 +133,7 @@ append_folder(Walk *walk, const char *folder, int depth)
 		(void) lstat(path, &status);
 		if (S_ISDIR(status.st_mode))
 			append_folder(walk, path, depth + 1);
-		else if (is_layer_file(entries[i]->d_name))
+		else if (is_layer_file(entries[i]->d_name, walk->is_dbt_project))
 			append_layer_file(walk, path, name);
 		else if (is_source_file(name) && S_ISREG(status.st_mode))
 			append_source_file(walk, path, name, status.st_size);
@@ -148,10 +149,13 @@ files_read_layer(const char *path)
 	char *text = NULL;
 	size_t length = 0;
 	Walk walk = {.stream = open_memstream(&text, &length), .root = path};
+	char *project = text_format("%s/dbt_project.yml", path);
 	struct stat status;
 
 	if (walk.stream == NULL)
 		fail(EXIT_PROBLEM, "out of memory");
+	walk.is_dbt_project = stat(project, &status) == 0;
+	free(project);
 	if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
 		append_folder(&walk, path, 0);
 	else

@@ -169,7 +169,7 @@ doc_get(const Doc *object, const char *key)
 		return NULL;
 	foreach_doc (member, object)
 	{
-		if (strcmp(member->key, key) == 0)
+		if (member->key[0] == key[0] && strcmp(member->key, key) == 0)
 			return member;
 	}
 	return NULL;

@@ -28,13 +28,14 @@ is_passed_over(const char *name)
 	return name[0] == '.';
 }
 
+/* In a dbt project a manifest, wherever dbt wrote it, only repeats the YAML. */
 static inline bool
-is_layer_file(const char *name)
+is_layer_file(const char *name, bool in_dbt_project)
 {
 	const char *ending = strrchr(name, '.');
 
 	return ending != NULL && (strcasecmp(ending, ".yml") == 0 || strcasecmp(ending, ".yaml") == 0 ||
-							  strcmp(name, "semantic_manifest.json") == 0);
+							  (strcmp(name, "semantic_manifest.json") == 0 && !in_dbt_project));
 }
 
 /* These are no part of the layer, but are kept with it, up to MAX_KEPT_BYTES, to be searched. */

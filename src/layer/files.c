@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "lib/stringinfo.h"
 #include "mb/pg_wchar.h"
@@ -20,6 +21,7 @@ typedef struct Walk
 {
 	Loader *loader;
 	const char *root;
+	bool is_dbt_project;
 	List *files; /* relative to the root */
 	int64 bytes;
 	int64 kept_bytes;
@@ -96,7 +98,7 @@ find_files(Walk *walk, const char *prefix, int depth)
 			memset(&status, 0, sizeof(status));
 		if (S_ISDIR(status.st_mode))
 			find_files(walk, psprintf("%s%s/", prefix, name), depth + 1);
-		else if (is_layer_file(name) || is_worth_keeping(walk, name, &status))
+		else if (is_layer_file(name, walk->is_dbt_project) || is_worth_keeping(walk, name, &status))
 			walk->files = lappend(walk->files, psprintf("%s%s", prefix, name));
 	}
 }
@@ -131,9 +133,11 @@ read_file(Walk *walk, const char *path, const char *name)
 	if (file == NULL || ferror(file))
 		ereport(ERROR, errcode_for_file_access(), errmsg("could not read \"%s\": %m", path));
 	FreeFile(file);
-	if (pg_verify_mbstr(PG_UTF8, text, (int) length, true))
+	if (file_is_only_kept(name))
+		files_keep(walk->loader, text, name);
+	else if (pg_verify_mbstr(PG_UTF8, text, (int) length, true))
 		yaml_read(walk->loader, text, name);
-	else if (!file_is_only_kept(name))
+	else
 		loader_problem(walk->loader, &(Doc){.file = name},
 					   "This is not UTF-8 text. Save it as UTF-8.");
 	pfree(text);
@@ -153,6 +157,7 @@ files_read(Loader *loader, const char *path)
 		read_file(&walk, path, path);
 		return;
 	}
+	walk.is_dbt_project = access(psprintf("%s/dbt_project.yml", path), F_OK) == 0;
 	find_files(&walk, "", 0);
 	foreach_ptr (const char, name, walk.files)
 		read_file(&walk, psprintf("%s/%s", path, name), name);

@@ -15,11 +15,13 @@
 #include "common/strings.h"
 #include "layer/loader.h"
 
+#define WHITE_SPACE " \t\r\n\f\v"
+
 static bool
 is_empty(const Doc *value)
 {
 	if (doc_is(value, DOC_STRING))
-		return value->text[strspn(value->text, " \t\r\n\f\v")] == '\0';
+		return value->text[strspn(value->text, WHITE_SPACE)] == '\0';
 	return doc_is_null(value) || (doc_is(value, DOC_ARRAY) && value->items == NIL);
 }
 
@@ -163,10 +165,9 @@ trimmed(const char *text)
 {
 	size_t length;
 
-	while (scanner_isspace(*text))
-		text++;
+	text += strspn(text, WHITE_SPACE);
 	length = strlen(text);
-	while (length > 0 && scanner_isspace(text[length - 1]))
+	while (length > 0 && strchr(WHITE_SPACE, text[length - 1]) != NULL)
 		length--;
 	return length > 0 ? pnstrdup(text, length) : NULL;
 }
@@ -202,12 +203,15 @@ int
 read_int(Loader *loader, const Doc *object, const char *key, int least, int otherwise)
 {
 	const Doc *value = doc_get(object, key);
-	int result;
+	char *end = NULL;
+	double number;
 
 	if (is_empty(value))
 		return otherwise;
-	if (doc_to_int(value, &result) && result >= least)
-		return result;
+	number = value->text ? strtod(value->text, &end) : 0;
+	if (end != NULL && *end == '\0' && number >= least && number <= PG_INT32_MAX &&
+		number == (int) number)
+		return (int) number;
 	loader_problem(loader, value, "\"%s\" takes a whole number%s.", key,
 				   least > PG_INT32_MIN ? psprintf(", %d or more", least) : "");
 	return otherwise;
@@ -265,8 +269,8 @@ read_choice(Loader *loader, const Doc *object, const char *key, const char *choi
 
 	if (is_empty(value))
 		return NULL;
-	word = downcase_identifier(value->text ? value->text : "",
-							   value->text ? (int) strlen(value->text) : 0, false, false);
+	word = value->text ? trimmed(value->text) : "";
+	word = downcase_identifier(word, (int) strlen(word), false, false);
 	if (words_contain(choices, word))
 		return word;
 	loader_problem(loader, value, "\"%s\" cannot be %s. Use %s.", key, doc_to_text(value),

@@ -98,13 +98,11 @@ read_time_params(ModelReader *model, Doc *row, const Doc *dimension)
 
 	if (nested != NULL)
 		read_keys(loader, nested, "a time dimension's type_params",
-				  "time_granularity* validity_params");
-	else if (!read_has(dimension, key))
-		loader_problem(
+				  "time_granularity validity_params");
+	if (!read_has(params, key))
+		loader_note(
 			loader, dimension,
-			"The time dimension \"%s\" has no grain. Add type_params: {time_granularity: "
-			"day}, or on a dbt model's column, granularity: day.",
-			name);
+			psprintf("The time dimension \"%s\" gives no grain, so it is read by day.", name));
 	row_set(row, "grain", grain ? grain : "day");
 	read_validity(loader, row, params);
 	row_set_flag(row, "is_default_time",

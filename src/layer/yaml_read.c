@@ -24,6 +24,7 @@
 #define MAX_NUMBER_DIGITS 100
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define NO_BREAK_SPACE "\xC2\xA0"
 #define FILE_MARKER "--- # file: "
 #define DIGITS "0123456789"
 
@@ -64,6 +65,23 @@ fail(Reader *reader, const char *text)
 	return where;
 }
 
+/* Two causes cannot be seen in an editor, and libyaml may notice them a line late. */
+static const char *
+syntax_remedy(const char *text, size_t line)
+{
+	for (size_t number = 0; number <= line && *text != '\0'; number++)
+	{
+		size_t length = strcspn(text, "\n");
+
+		if (number == line && text[strspn(text, " ")] == '\t')
+			return "Indent with spaces, not tabs.";
+		if (number + 1 >= line && strstr(pnstrdup(text, length), NO_BREAK_SPACE) != NULL)
+			return "Replace the no-break space on this line or the one before with a plain one.";
+		text += length + (text[length] == '\n');
+	}
+	return "Check the indentation, and quote text that holds \": \" or starts with \"{{\".";
+}
+
 static void
 report_syntax_error(Reader *reader)
 {
@@ -77,13 +95,13 @@ report_syntax_error(Reader *reader)
 		for (size_t i = 0; i < parser->problem_offset; i++)
 			mark.line += parser->input.string.start[i] == '\n';
 	}
-	loader_problem(reader->loader, place(reader, doc_null(), mark),
-				   "This is not valid YAML: %s%s. Check the indentation, and quote text that holds "
-				   "\": \" or starts with \"{{\".",
-				   parser->problem,
-				   parser->context ? psprintf(" %s from line %zu", parser->context,
-											  parser->context_mark.line + 1)
-								   : "");
+	loader_problem(
+		reader->loader, place(reader, doc_null(), mark), "This is not valid YAML: %s%s. %s",
+		parser->problem,
+		parser->context && parser->context_mark.line != mark.line
+			? psprintf(" %s from line %zu", parser->context, parser->context_mark.line + 1)
+			: "",
+		syntax_remedy((const char *) parser->input.string.start, mark.line));
 	reader->failed = true;
 }
 
