@@ -287,14 +287,16 @@ classify_filter(Binder *binder, const Filter *filter)
 static void
 check_filters(Binder *binder)
 {
+	List *changed = NIL;
+
 	foreach_ptr (Filter, filter, binder->settled->filters)
 	{
-		if (has_filter(binder->frame, filter))
-			continue;
-		refuse_change(binder, "filters");
-		return;
+		if (!has_filter(binder->frame, filter))
+			changed = strings_append(changed, filter->field->path);
 	}
-	foreach_ptr (StatedValue, value, binder->reading->values)
+	if (changed != NIL)
+		refuse_change(binder, "filters");
+	foreach_ptr (StatedValue, value, changed == NIL ? binder->reading->values : NIL)
 	{
 		bool is_kept = value->dimensions == NIL;
 
@@ -308,7 +310,7 @@ check_filters(Binder *binder)
 	}
 	foreach_ptr (Filter, filter, binder->frame->filters)
 	{
-		if (!has_filter(binder->settled, filter))
+		if (!has_filter(binder->settled, filter) && !strings_contain(changed, filter->field->path))
 			classify_filter(binder, filter);
 	}
 }

@@ -44,8 +44,10 @@ model_lane_answer(Answer *answer, const Reading *reading, Decline **decline)
 	ToolResult result;
 
 	*decline = NULL;
+
+	/* With no phrase to read, the model could only send the request that the rules held back. */
 	if (!chat_is_configured() || !(answer->lanes & LANE_BIT(LANE_SEMANTIC)) ||
-		access_metrics(answer->asker) == NIL)
+		reading->unplaced == NIL || access_metrics(answer->asker) == NIL)
 		return false;
 	result = converse(answer, reading);
 	*decline = result.decline;

@@ -2,8 +2,9 @@
  * readings.c
  *		Checks what a model says each unplaced phrase means.
  *
- * A phrase must account for something that the model chose, or it was ignored; and each choice must
- * come from a phrase, or it was made up. Whether the phrase really means that, code cannot tell.
+ * A phrase must account for a choice of the model's that no other phrase does, or it was ignored;
+ * and each choice must come from a phrase, or it was made up. Whether the phrase really means that,
+ * code cannot tell.
  */
 #include "postgres.h"
 
@@ -39,11 +40,12 @@ metric_defined_by(const Frame *frame, const char *name, const char *phrase)
 static List *
 meanings_of(const Binding *binding, const char *phrase, const List *names, List **unexplained)
 {
+	List *available = list_copy(*unexplained);
 	List *meanings = NIL;
 
 	foreach_ptr (char, name, names)
 	{
-		Choice *choice = find_choice(binding->choices, name);
+		Choice *choice = find_choice(available, name);
 		const Metric *defined = metric_defined_by(binding->frame, name, phrase);
 
 		if (choice == NULL && defined == NULL)

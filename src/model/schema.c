@@ -154,7 +154,7 @@ query_schema(const Vocabulary *vocabulary)
 	Doc *readings = schema_object();
 	Doc *name = schema_type("string");
 
-	if (vocabulary->reading == NULL || vocabulary->reading->unplaced == NIL)
+	if (vocabulary->reading == NULL)
 		return schema;
 	if (vocabulary->metrics != NIL)
 		name = schema_enum(
