@@ -15,6 +15,7 @@
 #include "utils/fmgroids.h"
 #include "utils/rel.h"
 
+#include "common/errors.h"
 #include "common/version.h"
 
 /* NULL if the extension is not installed. */
@@ -48,7 +49,7 @@ version_require_match(void)
 	if (version != NULL && strcmp(version, METRIC_AGENT_VERSION) != 0)
 		ereport(
 			ERROR,
-			(errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+			(errcode(ERRCODE_METRIC_VERSION_MISMATCH),
 			 errmsg("the metric_agent library is version %s, but this database has version %s",
 					METRIC_AGENT_VERSION, version),
 			 errhint("Run ALTER EXTENSION metric_agent UPDATE, or reconnect if that is done.")));

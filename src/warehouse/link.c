@@ -30,6 +30,7 @@ typedef struct Link
 	PGconn *connection; /* or NULL */
 	PGresult *result;	/* the one being read, so that an error cannot leak it */
 	bool is_outdated;
+	bool stops_on_close; /* the server gives up a statement soon after the socket closes */
 } Link;
 
 typedef enum Exchange
@@ -71,8 +72,8 @@ close_link(Link *link)
 	if (link->connection == NULL)
 		return;
 
-	/* A server notices a closed socket only when it next writes to it. */
-	if (PQtransactionStatus(link->connection) == PQTRANS_ACTIVE)
+	/* A last resort, since PQcancel waits for ever on a server that has hung. */
+	if (!link->stops_on_close && PQtransactionStatus(link->connection) == PQTRANS_ACTIVE)
 	{
 		PGcancel *cancel = PQgetCancel(link->connection);
 		char ignored[256];
@@ -244,6 +245,17 @@ next_result(Link *link)
 	return link->result != NULL;
 }
 
+/* Servers before 14, and those on Windows, refuse this. */
+static void
+ask_to_stop_on_close(Link *link)
+{
+	link->stops_on_close = true; /* there is nothing to cancel yet */
+	if (!PQsendQuery(link->connection, "SET client_connection_check_interval = '250ms'"))
+		return;
+	while (next_result(link) && PQstatus(link->connection) == CONNECTION_OK)
+		link->stops_on_close = PQresultStatus(link->result) == PGRES_COMMAND_OK;
+}
+
 static int
 result_sqlstate(const PGresult *result)
 {
@@ -332,6 +344,8 @@ connect_and_exchange(Link *link, const UserMapping *mapping, const char *sql, Ro
 	if (!is_reused)
 		open_link(link, server, mapping);
 	require_password_used(link, mapping);
+	if (!is_reused)
+		ask_to_stop_on_close(link);
 
 	/* This decides how the text is read, so it cannot be set in the same message. */
 	if (!string_equal(PQparameterStatus(link->connection, "standard_conforming_strings"), "on"))
