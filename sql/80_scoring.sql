@@ -143,6 +143,7 @@ AS $$
                count(*) FILTER (WHERE outcome = 'wrong') AS wrong,
                avg(answered::int) AS coverage,
                avg((outcome = 'wrong')::int) FILTER (WHERE answered) AS risk,
+               avg((outcome = 'wrong')::int) FILTER (WHERE answered AND lane = 'certified') AS certified_risk,
                avg((expect <> 'answer')::int) FILTER (WHERE refused) AS precision,
                avg(refused::int) FILTER (WHERE expect <> 'answer') AS recall,
                avg((lane IS NOT DISTINCT FROM expected_lane)::int)
@@ -162,8 +163,8 @@ AS $$
               (1, 'right_answers', right_answers), (2, 'right_declines', right_declines),
               (3, 'coverage', coverage), (4, 'selective_risk', risk),
               (5, 'decline_precision', precision), (6, 'decline_recall', recall),
-              (7, 'expected_lane_rate', expected_lanes),
-              (8, 'penalty_score', (right_answers + right_declines - c * wrong) / questions))
+              (7, 'expected_lane_rate', expected_lanes), (8, 'certified_wrong_rate', certified_risk),
+              (9, 'penalty_score', (right_answers + right_declines - c * wrong) / questions))
               AS rates (place, measure, value)
           UNION ALL
           SELECT 3, place, outcome, expect, count(*)
@@ -177,5 +178,3 @@ AS $$
     ORDER BY section, kind COLLATE "C", place
 $$;
 COMMENT ON FUNCTION metric_score IS 'the measures of a split''s golden questions; a wrong number costs c right ones';
-
-REVOKE ALL ON FUNCTION metric_grade, metric_score FROM PUBLIC;
