@@ -228,6 +228,21 @@ keep_present(const Parse *parse, const List *bindings)
 	return kept;
 }
 
+/* A whole name beats part of one, unless it is of the same dimension and no row has it. */
+static List *
+keep_whole(const Parse *parse, List *bindings)
+{
+	List *whole = narrow(parse, bindings, score_wholeness, NULL);
+	const Binding *first = whole == NIL ? NULL : linitial(whole);
+
+	foreach_ptr (Binding, part, list_difference_ptr(bindings, whole))
+	{
+		if (part->route == first->route && !first->is_hidden && keep_present(parse, whole) == NIL)
+			return list_difference_ptr(bindings, whole);
+	}
+	return whole;
+}
+
 static Binding *
 ask_which(Parse *parse, const Span *span, const List *bindings)
 {
@@ -254,7 +269,7 @@ binding_choose(Parse *parse, Span *span, const Condition *listed_with, Shade cue
 	bindings = apply_cue(parse, apply_hints(parse, bindings, span), cue);
 	if (listed_with != NULL)
 		bindings = narrow(parse, bindings, score_listed, listed_with);
-	bindings = narrow(parse, narrow(parse, bindings, score_wholeness, NULL), score_distance, NULL);
+	bindings = narrow(parse, keep_whole(parse, bindings), score_distance, NULL);
 	if (bindings == NIL)
 		return NULL;
 	first = linitial(bindings);

@@ -43,7 +43,7 @@ const char english_kin[] =
 	"divert=diversion admit=admission subscribe=subscription deliver=delivery ship=shipment "
 	"pay=payment lose=loss fail=failure close=closure resolve=resolution convert=conversion "
 	"acquire=acquisition register=registration apply=application produce=production "
-	"consume=consumption use=usage punctuality=punctual rainfall=rain,rained";
+	"consume=consumption use=usage punctuality=punctual rain=rainfall";
 
 const char english_months[] =
 	"1=january,jan 2=february,feb 3=march,mar 4=april,apr 5=may 6=june,jun 7=july,jul "
@@ -110,7 +110,8 @@ const char *const english_classes[WORD_CLASS_COUNT] = {
 		"monday tuesday wednesday thursday friday saturday sunday today yesterday tomorrow "
 		"last previous prior preceding past trailing next coming since until before after "
 		"first second third fourth half fiscal financial calendar earlier ago beginning "
-		"starting ending onwards complete full",
+		"starting ending onwards complete full christmas halloween thanksgiving valentine "
+		"boxing",
 	[WORDS_FOREIGN] =
 		"der das und wie viel viele ist im wir hatten welche welcher letzten le les des du "
 		"quel quelle quels est combien pour nous avons en el los las cual cuales cuantos "

@@ -103,22 +103,63 @@ gloss_describes(const Parse *parse, const Metric *metric, const Token *token)
 	return word->is_verb ? !token->is_plural : !gloss->has_and;
 }
 
-/* Whether a word tells what happens on a time dimension's day. */
-static bool
-is_event_of(const Dimension *time, const Token *token)
+/* Whether a verb tells of the event that a dimension records. */
+bool
+gloss_is_of_dimension(const Dimension *dimension, const Token *token)
 {
 	const Sentence *name;
 	const Sentence *description;
 	const Token *word;
 
-	if (time == NULL || token->is_plural)
+	if (dimension == NULL || token->is_plural)
 		return false;
-	name = sentence_stem(sentence_split(time->naming.name));
+	name =
+		sentence_stem(sentence_split(psprintf("%s %s", dimension->naming.name, dimension->expr)));
 	if (find_stem(name, name->count, token->stem) != NULL)
 		return token->is_verb;
-	description = split_description(&time->naming);
+	description = split_description(&dimension->naming);
 	word = find_stem(description, head_end(description), token->stem);
 	return word != NULL && (word->is_verb || token->is_verb);
+}
+
+/* How many of the question's tokens, from one on, are a whole proper name in a description. */
+static int
+proper_name_at(const Sentence *description, const Sentence *sentence, int first)
+{
+	const Token *words = description->tokens;
+
+	for (int at = 1; at < head_end(description); at++)
+	{
+		int count = 0;
+
+		while (at + count < description->count && words[at + count].is_capitalised &&
+			   first + count < sentence->count &&
+			   strcmp(words[at + count].word, sentence->tokens[first + count].word) == 0)
+			count++;
+		if (count > 0 && strcmp(words[at - 1].word, "the") == 0 &&
+			at + count < description->count && !words[at + count].is_capitalised)
+			return count;
+	}
+	return 0;
+}
+
+/* Whether the tokens from one up to *end name a place that all of the metrics' rows are from or to.
+ */
+bool
+gloss_names_setting(const Parse *parse, int first, Shade cue, int *end)
+{
+	const Model *model = list_length(parse->models) == 1 ? linitial(parse->models) : NULL;
+
+	foreach_ptr (Dimension, dimension, model == NULL || cue == SHADE_NONE ? NIL : model->dimensions)
+	{
+		if (parse->question->lexicon->names->dimension_directions[dimension->index] != cue)
+			continue;
+		*end = first + proper_name_at(split_description(&dimension->naming),
+									  parse->question->sentence, first);
+		if (*end > first)
+			return true;
+	}
+	return false;
 }
 
 bool
@@ -128,7 +169,7 @@ gloss_is_of_time(const Parse *parse, const Token *token)
 	{
 		foreach_ptr (Metric, leaf, metric_leaves(metric))
 		{
-			if (is_event_of(leaf->measure.time, token))
+			if (gloss_is_of_dimension(leaf->measure.time, token))
 				return true;
 		}
 	}
@@ -145,7 +186,7 @@ model_told_of(const Parse *parse, const Span *span)
 	{
 		Model *model = reach_model_of(parse, sense);
 
-		if (model != NULL && is_event_of(model->default_time, span_head(parse, span)))
+		if (model != NULL && gloss_is_of_dimension(model->default_time, span_head(parse, span)))
 			return model;
 	}
 	return NULL;
@@ -168,6 +209,8 @@ suggests_another(const Parse *parse, const Span *span)
 			return true;
 	}
 	return span_is(next, ROLE(METRIC)) &&
+		   !span_is(span_before_in_clause(parse, span, 0),
+					ROLE(FIELD) | ROLE(VERB) | ROLE(RELATIVE)) &&
 		   wordmap_has(parse->question->lexicon->names->metric_stems, token->stem);
 }
 

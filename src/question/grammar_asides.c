@@ -10,14 +10,18 @@
 #define MAX_PURPOSE_WORDS 2
 
 static void
+retype(Span *span, Role role)
+{
+	span->role = role;
+	span->keyword = (Keyword){.role = role};
+	span->is_placed = true;
+}
+
+static void
 make_filler(Span *first, Span *last)
 {
 	for (Span *span = first; span <= last; span++)
-	{
-		span->role = ROLE_FILLER;
-		span->keyword = (Keyword){.role = ROLE_FILLER};
-		span->is_placed = true;
-	}
+		retype(span, ROLE_FILLER);
 }
 
 static void
@@ -110,6 +114,87 @@ may_be_gloss(const Parse *parse, const Span *span)
 	return span_head(parse, span)->is_verb && ((Sense *) linitial(span->senses))->fit == FIT_KIN;
 }
 
+/* "Paid by card": the verb belongs to the dimension of the value after it. */
+static bool
+introduces_value(Parse *parse, const Span *span)
+{
+	const Span *link = span_after_in_clause(parse, span, 0);
+	const Span *value = span_after_in_clause(parse, link, ROLE(ARTICLE));
+
+	if (!span_is(span, ROLE(UNKNOWN) | ROLE(VALUE)) || !span_head(parse, span)->is_verb ||
+		!span_is(link, ROLE(BY) | ROLE(PREPOSITION) | ROLE(WITH) | ROLE(DIRECTION)) ||
+		!span_is(value, ROLE(VALUE)))
+		return false;
+	foreach_ptr (Sense, sense, value->senses)
+	{
+		if (sense->dimension != NULL &&
+			gloss_is_of_dimension(sense->dimension, span_head(parse, span)))
+			return span->role == ROLE_UNKNOWN ||
+				   parse_choose(
+					   parse, psprintf("Is \"%s\" a filter of its own?", span_quote(parse, span)),
+					   list_make2("No, all of them",
+								  psprintf("Yes, only those %s", span_quote(parse, span)))) == 0;
+	}
+	return false;
+}
+
+/* A light verb is no longer light if it is in the name of another metric. */
+static void
+weigh_verb(Parse *parse, const Span *span)
+{
+	foreach_ptr (Mention, mention, parse->question->mentions)
+	{
+		if (!mention->is_doubtful && (mention->tokens & TOKEN_BIT(span->first)))
+		{
+			parse->cost += span_is(span_after(parse, span, 0), ROLE(BY))
+							   ? mention->cost
+							   : mention->cost + COST_NAMED;
+			return;
+		}
+	}
+}
+
+/* Words that mean something in one place and nothing in another. */
+static void
+settle_by_place(Parse *parse, Span *span)
+{
+	const Span *next = span_after_in_clause(parse, span, ROLES_SLIGHT);
+	const Span *before = span_before_in_clause(parse, span, 0);
+
+	if (span->role == ROLE_INCLUDING && span->keyword.shade == SHADE_POSTFIX &&
+		span_is(next, ROLE(VALUE) | ROLE(TERM)))
+		span->keyword.shade = SHADE_CONTAINS;
+	else if (span->role == ROLE_INCLUDING && span_says(parse, span, "with|had|have|has") &&
+			 !span_is(next, ROLE(VALUE) | ROLE(TERM)))
+		retype(span, span_says(parse, span, "with") ? ROLE_WITH : ROLE_VERB);
+	else if (span_says(parse, span, "fell") && span_is(before, ROLE(METRIC)) &&
+			 span_is(span_before(parse, before, ROLE(OF) | ROLE(UNKNOWN)), ROLE(QUANTITY)))
+		retype(span, ROLE_VERB);
+	else if (span->role == ROLE_VERB)
+		weigh_verb(parse, span);
+}
+
+/* A place that a dimension's description gives to all of its values: "the Paris depot". */
+static void
+pass_over_setting(Parse *parse, Span *span)
+{
+	const Span *cue = span_before_in_clause(parse, span, ROLE(ARTICLE));
+	Span *last = span;
+	int end;
+
+	if (!span_is(cue, ROLE(DIRECTION) | ROLE(PREPOSITION)) || span->is_placed ||
+		!gloss_names_setting(parse, span->first, cue->keyword.shade, &end))
+		return;
+	while (last->end < end)
+		last++;
+	if (last->end > end)
+		return;
+	if (span_is(span_after_in_clause(parse, last, 0), ROLE(FIELD)) &&
+		span_head(parse, last + 1)->is_plural)
+		last++;
+	make_filler(span, last);
+}
+
 /* "But" excepts after "all", and otherwise only leads on to something that speaks for itself. */
 static void
 settle_but(Parse *parse, Span *but)
@@ -142,6 +227,8 @@ grammar_asides(Parse *parse)
 				span->keyword.shade == SHADE_FISCAL ? CALENDAR_FISCAL : CALENDAR_GREGORIAN;
 		else if (span->role != ROLE_METRIC)
 			pass_over_restatement(parse, span);
+		settle_by_place(parse, span);
+		pass_over_setting(parse, span);
 	}
 	foreach_span (span, parse)
 	{
@@ -150,7 +237,8 @@ grammar_asides(Parse *parse)
 			span->role = ROLE_UNIT;
 			span->is_placed = true;
 		}
-		else if (may_be_gloss(parse, span) && gloss_explains(parse, span))
+		else if ((may_be_gloss(parse, span) && gloss_explains(parse, span)) ||
+				 introduces_value(parse, span))
 		{
 			span->role = ROLE_GLOSS;
 			span->is_placed = true;

@@ -212,6 +212,9 @@ read_share(Parse *parse, Span *span)
 		return;
 	parse->share = part != NULL ? share_of(part->name) : share_among_groupings(parse);
 	span->is_placed = parse->share != NULL;
+
+	/* A ratio that the layer defines is better than one made up from a filter. */
+	parse->cost += part != NULL ? COST_SHORTENED : 0;
 	parse->is_doubtful = parse->is_doubtful || (part == NULL && may_mean_a_ratio(parse, span));
 }
 

@@ -63,6 +63,21 @@ route_rank(const Route *route, const Sense *sense)
 	return route->entity != NULL ? 2 * hops + 3 : 2 * hops;
 }
 
+/* With no metric to be near to, the model that is filtered on is nearest, and then a plain label.
+ */
+static int
+listing_rank(const Parse *parse, const Route *route)
+{
+	const char *label = route->dimension == NULL ? NULL : route->dimension->naming.label;
+
+	foreach_ptr (Condition, condition, parse->conditions)
+	{
+		if (condition->route != NULL && condition->route->model != route->model)
+			return 2;
+	}
+	return label != NULL && strchr(label, ' ') != NULL;
+}
+
 /* The routes that a field's words fit best. */
 static List *
 best_routes(const Parse *parse, const Span *span)
@@ -74,7 +89,9 @@ best_routes(const Parse *parse, const Span *span)
 	{
 		foreach_ptr (Route, route, reach_routes(parse, sense, false))
 		{
-			int rank = route_rank(route, sense) + (access_sees_route(parse->asker, route) ? 0 : 1);
+			int rank = route_rank(route, sense) +
+					   (parse->metrics == NIL ? listing_rank(parse, route) : 0) +
+					   (access_sees_route(parse->asker, route) ? 0 : 1);
 			bool is_new = rank <= lowest;
 
 			if (rank < lowest)

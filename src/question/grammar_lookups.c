@@ -276,7 +276,8 @@ grammar_lookups(Parse *parse)
 	}
 	foreach_span (span, parse)
 	{
-		if (span->role == ROLE_UNKNOWN && parse->is_thorough && parse->models != NIL)
+		if (span->role == ROLE_UNKNOWN && parse->is_thorough && parse->models != NIL &&
+			parse->decline == NULL)
 		{
 			Span *last = run_end(parse, span);
 

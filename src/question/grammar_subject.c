@@ -70,13 +70,20 @@ static bool
 allows_count(const Parse *parse, const Span *span, const Metric *metric)
 {
 	const Span *counted = span_after_in_clause(parse, span, ROLES_QUALIFYING | ROLE(QUANTITY));
+	const Span *next;
 
 	if (names_own_unit(parse, counted, metric))
 		return true;
 	if (!metric_is_countable(metric) ||
 		(span_is(counted, ROLE(GRAIN)) && counted->keyword.shade != SHADE_ADVERB))
 		return false;
-	if (!span_is(counted, ROLE(FIELD)) || !span_head(parse, counted)->is_plural)
+	if (!span_is(counted, ROLE(FIELD)))
+		return true;
+
+	/* A singular may only qualify what comes next. */
+	next = span_after_in_clause(parse, counted, ROLE(VALUE));
+	if (!span_head(parse, counted)->is_plural && span_is(next, ROLE(METRIC)) &&
+		!parse->question->sentence->tokens[next->first].is_verb)
 		return true;
 	return counts_noun(parse, metric, counted);
 }
@@ -247,7 +254,7 @@ are_joined(Parse *parse, Span *a, Span *b)
 
 	for (const Span *span = a + 1; span <= b; span++)
 		has_break = has_break || (span_marks(parse, span) & MARKS_BREAK);
-	if (a->mention->metric == b->mention->metric)
+	if (a->mention->metric == b->mention->metric || (a->mention->tokens & b->mention->tokens) != 0)
 		return true;
 	if (between & (ROLE(VALUE) | ROLE(TERM)))
 	{

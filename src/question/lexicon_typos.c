@@ -3,7 +3,7 @@
  *		Correcting a word that neither English nor the layer has.
  *
  * A correction keeps the first letter, which people seldom get wrong. Shorter words get less
- * leeway, since more real words lie close to them.
+ * leeway, since more real words lie close to them; so do values, as many names are alike.
  */
 #include "postgres.h"
 
@@ -67,7 +67,8 @@ nearest_word(const Lexicon *lexicon, const char *typo, int edits)
 	char initial[] = {typo[0], '\0'};
 
 	consider(&nearest, wordmap_get(lexicon->names->book.initials, initial));
-	consider(&nearest, wordmap_get(lexicon->values->book.initials, initial));
+	if (edits == 1)
+		consider(&nearest, wordmap_get(lexicon->values->book.initials, initial));
 	if (nearest.word == NULL)
 		consider(&nearest, english_vocabulary());
 	return nearest;

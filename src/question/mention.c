@@ -107,7 +107,9 @@ match_in_place(const Setting *setting, const MetricPhrase *phrase, int first)
 	mention->is_contiguous = true;
 	if (phrase->is_tag)
 		return make_doubtful(mention);
-	if (phrase->words->count > 1 || cost == 0)
+	if (phrase->words->count > 1 || cost == 0 ||
+		(!token->is_verb && strncmp(word->lemma, token->lemma, strlen(token->lemma)) == 0 &&
+		 !lexicon_is_noun(setting->question->lexicon, token->lemma) && !word->is_plural))
 		return mention;
 	mention->cost = COST_VERB_FOR_NOUN;
 	return token->is_verb && (setting->asks_count || setting->asks_amount) ? mention
@@ -267,7 +269,8 @@ match_loosely(const Setting *setting, const MetricPhrase *phrase, int anchor_pos
 
 	lay_over(setting, &overlay, anchor_position, anchor);
 	if ((overlay.tokens & ~setting->weak) == 0 ||
-		(anchor_position != phrase->head && overlay.at[phrase->head] >= 0))
+		(anchor_position != phrase->head &&
+		 (overlay.at[phrase->head] >= 0 || (phrase->has_link && anchor_position > phrase->head))))
 		return NULL;
 	mention = make_mention(phrase, overlay.tokens, COST_SCATTERED);
 	for (int i = 0; i < phrase->words->count; i++)
@@ -402,6 +405,21 @@ is_outdone(const List *mentions, const Mention *mention)
 	return false;
 }
 
+/* A shortened name is only as good as any other that the same words are part of. */
+static void
+doubt_shared_parts(const List *mentions)
+{
+	foreach_ptr (Mention, mention, mentions)
+	{
+		foreach_ptr (Mention, other, mention->cost == COST_SHORTENED ? mentions : NIL)
+		{
+			if (other->is_partial && other->tokens == mention->tokens &&
+				other->metric != mention->metric && other->metric->same_as != mention->metric)
+				make_doubtful(mention);
+		}
+	}
+}
+
 static int
 compare_promise(const ListCell *a, const ListCell *b)
 {
@@ -449,6 +467,7 @@ mentions_find(const Question *question)
 		CHECK_FOR_INTERRUPTS();
 		found = add_mentions_at(&setting, found, at);
 	}
+	doubt_shared_parts(found);
 	list_sort(found, compare_promise);
 	foreach_ptr (Mention, mention, found)
 	{

@@ -12,12 +12,12 @@
 /* What a reading pays for each way of explaining words. The cheapest reading is taken. */
 #define COST_INEXACT 1
 #define COST_SCATTERED 2
-#define COST_RESTATED 2 /* a metric moved to its finer counterpart */
-#define COST_NAMED 3	/* a dimension or a value */
+#define COST_NAMED 3 /* a dimension or a value */
 #define COST_GLOSS 5
 #define COST_NOUN 6
 #define COST_VERB_FOR_NOUN 8
 #define COST_SHORTENED 10
+#define COST_RESTATED 15 /* a metric moved to its finer counterpart */
 #define COST_PARTIAL 20
 #define COST_NO_METRIC 30
 #define COST_UNPLACED 100
@@ -199,6 +199,8 @@ extern List *mentions_find(const Question *question);
 /* gloss.c */
 extern bool gloss_explains(const Parse *parse, Span *span);
 extern bool gloss_is_of_time(const Parse *parse, const Token *token);
+extern bool gloss_is_of_dimension(const Dimension *dimension, const Token *token);
+extern bool gloss_names_setting(const Parse *parse, int first, Shade cue, int *end);
 extern bool gloss_supports(const Parse *parse, const Mention *mention);
 extern bool gloss_describes(const Parse *parse, const Metric *metric, const Token *token);
 extern bool gloss_restates(const Parse *parse, const Token *marker, const Token *word);

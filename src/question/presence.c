@@ -60,7 +60,7 @@ presence_weight(const Parse *parse, const Route *route, const char *value)
 	double weight;
 	MemoryContext caller;
 
-	if (!parse->is_thorough || parse->metrics == NIL || route->fans_out)
+	if (!parse->is_thorough || parse->metrics == NIL || route->fans_out || parse->decline != NULL)
 		return 1;
 	metric = witness(parse);
 	key = psprintf("%s %s %s", metric->naming.name, route->name, value);

@@ -113,6 +113,14 @@ try_other_lanes(Answer *answer, const Reading *reading, Decline **decline)
 		   (answer->lanes & LANE_BIT(LANE_GENERATED)) && generated_lane_answer(answer, reading);
 }
 
+/* The other lanes see one question, read one way, and no more than the role's rows. */
+static bool
+may_hand_on(const Parse *parse)
+{
+	return !parse->is_follow_up && parse->choices->forks == NIL && !parse->is_everywhere &&
+		   span_find(parse, ROLE(WHY)) == NULL;
+}
+
 static void
 hand_on(Answer *answer, const Findings *findings)
 {
@@ -122,13 +130,29 @@ hand_on(Answer *answer, const Findings *findings)
 
 	answer->unplaced = reading->unplaced;
 
-	/* The other lanes see one question, one way at each fork, and no more than the role's rows. */
-	if (decline == NULL && !parse->is_follow_up && parse->choices->forks == NIL &&
-		!parse->is_everywhere && span_find(parse, ROLE(WHY)) == NULL &&
-		try_other_lanes(answer, reading, &decline))
+	if (decline == NULL && may_hand_on(parse) && try_other_lanes(answer, reading, &decline))
 		return;
 	answer->resolved_by = decline != NULL ? answer->resolved_by : RESOLVED_BY_RULES;
 	answer_decline(answer, decline != NULL ? decline : reading_decline(findings, reading));
+}
+
+/* Returns false if the rules leave the question open. */
+static bool
+settle(Answer *answer, const Findings *findings)
+{
+	Decline *decline = NULL;
+
+	if (findings->candidates == NIL)
+		return false;
+	if (findings->is_certain)
+		return run_candidate(answer, linitial(findings->candidates));
+
+	/* One metric that the words only hint at is too little to keep them from the other lanes. */
+	if (list_length(findings->candidates) == 1 && may_hand_on(findings->best) &&
+		try_other_lanes(answer, reading_from_findings(findings), &decline))
+		return true;
+	answer->resolved_by = RESOLVED_BY_RULES;
+	return ask_back(answer, findings);
 }
 
 static void
@@ -173,8 +197,6 @@ question_answer(Answer *answer, const Doc *previous)
 	note_findings(answer, findings, started);
 	if (findings->decline != NULL)
 		answer_decline(answer, findings->decline);
-	else if (findings->candidates == NIL ||
-			 !(findings->is_certain ? run_candidate(answer, linitial(findings->candidates))
-									: ask_back(answer, findings)))
+	else if (!settle(answer, findings))
 		hand_on(answer, findings);
 }

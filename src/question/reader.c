@@ -140,6 +140,18 @@ is_listing(const Parse *parse)
 	return parse->groupings != NIL && parse->metrics == NIL && !parse->ranking.is_asked;
 }
 
+/* Passing over a metric's whole name costs more than a few words that do not fit it. */
+static int
+cost_of_no_metric(const Question *question)
+{
+	foreach_ptr (Mention, mention, question->mentions)
+	{
+		if (mention->cost == 0)
+			return COST_NO_METRIC + 4 * COST_UNPLACED;
+	}
+	return COST_NO_METRIC;
+}
+
 static Parse *
 sketch(Question *question, List *mentions, bool is_follow_up)
 {
@@ -147,7 +159,8 @@ sketch(Question *question, List *mentions, bool is_follow_up)
 		parse_question(question, mentions, palloc0(sizeof(Choices)), false, is_follow_up);
 
 	if (mentions == NIL)
-		parse->cost += is_listing(parse) ? COST_VERB_FOR_NOUN : COST_NO_METRIC;
+		parse->cost += is_listing(parse) && parse_is_complete(parse) ? COST_VERB_FOR_NOUN
+																	 : cost_of_no_metric(question);
 	return parse;
 }
 

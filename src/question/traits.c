@@ -96,7 +96,7 @@ metric_has_unit(const Metric *metric, const Span *span, const Token *token)
 	const Keyword *keyword = unit_keyword(metric);
 	const Sentence *unit = sentence_split(metric->unit == NULL ? "" : metric->unit);
 
-	if (span->role == ROLE_UNIT)
+	if (span->role == ROLE_UNIT && span->keyword.name != NULL)
 		return keyword != NULL && string_equal(keyword->name, span->keyword.name);
 	for (int i = 0; i < unit->count; i++)
 	{

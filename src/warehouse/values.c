@@ -28,7 +28,7 @@ typedef struct DimensionView
 {
 	bool is_defined;
 	Lookup *own;	  /* NULL if the dimension is hidden */
-	Lookup *everyone; /* set if rows are restricted and the values are not private */
+	Lookup *everyone; /* set if it or some rows are hidden, and the values are not private */
 
 	ValueSet withheld;
 	uint64 withheld_from[2]; /* the generations of the two above */
@@ -86,11 +86,10 @@ dimension_view(Asker *asker, Dimension *dimension)
 	route = graph_local_route(dimension, NULL);
 	clearance = clear_route(asker, route);
 	if (clearance != NULL)
-	{
 		view->own = define_lookup(asker, clearance, route);
-		if (is_restricted(asker, clearance, dimension->model) && !dimension->private_values)
-			view->everyone = define_lookup(asker, clearance_unrestricted(), route);
-	}
+	if ((clearance == NULL || is_restricted(asker, clearance, dimension->model)) &&
+		!dimension->private_values)
+		view->everyone = define_lookup(asker, clearance_unrestricted(), route);
 	view->is_defined = true;
 	return view;
 }
@@ -135,7 +134,7 @@ values_withheld(Asker *asker, Dimension *dimension)
 
 	if (all == NULL)
 		return &no_values;
-	own = lookup_values(asker, view->own);
+	own = values_of(asker, dimension);
 	if (view->withheld_from[0] == own->generation && view->withheld_from[1] == all->generation)
 		return &view->withheld;
 
