@@ -27,7 +27,11 @@ def wait_until(condition: str) -> None:
 
 
 def send(message: Any) -> None:
-    line = message if isinstance(message, bytes) else json.dumps({"jsonrpc": "2.0", **message}).encode()
+    line = (
+        message
+        if isinstance(message, bytes)
+        else json.dumps({"jsonrpc": "2.0", **message}).encode()
+    )
     server.stdin.write(line + b"\n")
     server.stdin.flush()
 
@@ -43,7 +47,13 @@ def error_code(message: Any) -> int:
 
 for line in (b"{", b'{"id": 1} x', b'"\xff"', b"[" * 100_000, b'"' + b"x" * 5_000_000 + b'"'):
     assert error_code(line) == -32700, line[:20]
-for line in (b"[]", b"3", b'{"id": 1}', b'{"id": null, "method": "ping"}', b'{"id": {}, "method": "ping"}'):
+for line in (
+    b"[]",
+    b"3",
+    b'{"id": 1}',
+    b'{"id": null, "method": "ping"}',
+    b'{"id": {}, "method": "ping"}',
+):
     assert error_code(line) == -32600, line
 assert error_code({"id": 1, "method": "tools/list"}) == -32602
 assert error_code({"id": 1, "method": "tools/list", "params": 3}) == -32602
@@ -56,12 +66,18 @@ assert refusal["error"]["data"] == {"supported": ["2026-07-28"], "requested": "2
 
 # An agent cannot choose on whose behalf it asks.
 for arguments in ({"question": "orders", "on_behalf_of": "x"}, {"question": "\0"}, [], {}):
-    assert exchange({"id": 2, "method": "tools/call", "params": {**ORDERS, "arguments": arguments}})["result"]["isError"]
+    assert exchange(
+        {"id": 2, "method": "tools/call", "params": {**ORDERS, "arguments": arguments}}
+    )["result"]["isError"]
 
 # A cancel stops the statement, and its request gets no reply.
-locker = subprocess.Popen(["psql", "-Xq", "-d", "regress_warehouse"], stdin=subprocess.PIPE, text=True)
+locker = subprocess.Popen(
+    ["psql", "-Xq", "-d", "regress_warehouse"], stdin=subprocess.PIPE, text=True
+)
 print("BEGIN; LOCK analytics.fct_orders;", file=locker.stdin, flush=True)
-wait_until("EXISTS (SELECT FROM pg_locks WHERE mode = 'AccessExclusiveLock' AND locktype = 'relation')")
+wait_until(
+    "EXISTS (SELECT FROM pg_locks WHERE mode = 'AccessExclusiveLock' AND locktype = 'relation')"
+)
 send({"id": 3, "method": "tools/call", "params": ORDERS})
 wait_until("EXISTS (SELECT FROM pg_locks WHERE NOT granted)")
 send({"method": "notifications/cancelled", "params": {"requestId": 3}})
@@ -69,9 +85,15 @@ assert exchange({"id": 4, "method": "tools/list", "params": {"_meta": CURRENT}})
 locker.communicate()
 
 # A connection that the database closed is opened again.
-sql("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'metric-agent'")
-answer = exchange({"id": 5, "method": "tools/call", "params": ORDERS})["result"]["structuredContent"]
-count = sql("SELECT count(*) FROM analytics.fct_orders WHERE order_date_local BETWEEN '2026-03-01' AND '2026-03-31'")
+sql(
+    "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'metric-agent'"
+)
+answer = exchange({"id": 5, "method": "tools/call", "params": ORDERS})["result"][
+    "structuredContent"
+]
+count = sql(
+    "SELECT count(*) FROM analytics.fct_orders WHERE order_date_local BETWEEN '2026-03-01' AND '2026-03-31'"
+)
 assert answer["rows"] == [[int(count)]]
 
 assert server.communicate()[0] == b""

@@ -12,7 +12,9 @@ REGIONS = {"lead_emea": "EMEA", "lead_amer": "AMER", "lead_apac": "APAC"}
 
 
 # The example in docs/applications.md.
-def ask(connection: psycopg.Connection, role: str, question: str, reply_to: str | None = None) -> dict[str, Any]:
+def ask(
+    connection: psycopg.Connection, role: str, question: str, reply_to: str | None = None
+) -> dict[str, Any]:
     with connection.transaction():
         connection.execute("SELECT set_config('role', %s, true)", [role])
         return connection.execute(
@@ -35,7 +37,9 @@ def expected(role: str, month: str) -> list[Any]:
 
 def converse(role: str) -> int:
     march, april = expected(role, "2026-03"), expected(role, "2026-04")
-    request = Jsonb({"metrics": ["orders", "net_revenue"], "filters": {"metric_time__month": "2026-03"}})
+    request = Jsonb(
+        {"metrics": ["orders", "net_revenue"], "filters": {"metric_time__month": "2026-03"}}
+    )
     with connect() as connection:
         for _ in range(20):
             answer = ask(connection, role, "orders in March 2026")
@@ -43,7 +47,9 @@ def converse(role: str) -> int:
             assert ask(connection, role, "and in April 2026?", answer["id"])["rows"] == [[april[0]]]
             with connection.transaction():
                 connection.execute("SELECT set_config('role', %s, true)", [role])
-                typed = connection.execute("SELECT * FROM metric_rows(%s) AS answer(n bigint, eur numeric)", [request])
+                typed = connection.execute(
+                    "SELECT * FROM metric_rows(%s) AS answer(n bigint, eur numeric)", [request]
+                )
                 assert typed.fetchall() == [march]
         return connection.execute("SELECT pg_backend_pid()").fetchone()[0]
 
@@ -63,7 +69,9 @@ with connect() as connection:
         sys.exit("one role replied to another's answer")
 
     try:
-        connection.execute("""SELECT * FROM metric_rows('{"metrics": ["orders"]}') AS answer(n bigint)""")
+        connection.execute(
+            """SELECT * FROM metric_rows('{"metrics": ["orders"]}') AS answer(n bigint)"""
+        )
     except psycopg.Error as error:
         assert error.sqlstate == "MA105", error
     else:

@@ -31,7 +31,9 @@ async def converse(mode: str, version: str) -> None:
         assert answer["rows"] == [[orders("2026-03-01", "2026-03-31")]]
         assert answer["provenance"]["role"] == "lead_emea"
 
-        result = await client.call_tool("ask", {"question": "and in April 2026?", "reply_to": answer["id"]})
+        result = await client.call_tool(
+            "ask", {"question": "and in April 2026?", "reply_to": answer["id"]}
+        )
         assert result.structured_content["rows"] == [[orders("2026-04-01", "2026-04-30")]]
 
         result = await client.call_tool("ask", {"question": "orders in APAC"})
@@ -39,7 +41,9 @@ async def converse(mode: str, version: str) -> None:
 
         result = await client.call_tool("list_metrics")
         assert not result.is_error and "net_revenue" in json.dumps(result.structured_content)
-        result = await client.call_tool("query_metric", {"metrics": ["orders"], "filters": {"metric_time__year": 2025}})
+        result = await client.call_tool(
+            "query_metric", {"metrics": ["orders"], "filters": {"metric_time__year": 2025}}
+        )
         assert result.structured_content["rows"] == [[orders("2025-01-01", "2025-12-31")]], result
         assert (await client.call_tool("query_metric", {"metrics": ["ordrs"]})).is_error
 

@@ -33,7 +33,7 @@ sheet_create(const Doc *options)
 						errmsg("option \"width\" takes a whole number from %d to %d", MIN_WIDTH,
 							   MAX_WIDTH)));
 	sheet->is_unicode = GetDatabaseEncoding() == PG_UTF8 && pg_get_client_encoding() == PG_UTF8 &&
-					   !doc_is_true(doc_get(options, "ascii"));
+						!doc_is_true(doc_get(options, "ascii"));
 	return sheet;
 }
 
@@ -159,7 +159,7 @@ sheet_paragraph(Sheet *sheet, const char *prefix, const char *text)
 		return;
 	foreach_ptr (char, line, text_wrap(text_clean(text), sheet->width - indent))
 		sheet_line(sheet, foreach_current_index(line) == 0 ? psprintf("%s%s", prefix, line)
-														 : psprintf("%*s%s", indent, "", line));
+														   : psprintf("%*s%s", indent, "", line));
 }
 
 void
@@ -182,6 +182,7 @@ sheet_code(Sheet *sheet, const char *text)
 	{
 		int indent = (int) strspn(line, " ");
 
-		sheet_paragraph(sheet, psprintf("%*s", Min(indent + 2, sheet->width / 2), ""), line + indent);
+		sheet_paragraph(sheet, psprintf("%*s", Min(indent + 2, sheet->width / 2), ""),
+						line + indent);
 	}
 }

@@ -163,6 +163,7 @@ files_read_layer(const char *path)
 	if (fclose(walk.stream) != 0)
 		fail(EXIT_PROBLEM, "out of memory");
 	if (walk.layer_files == 0)
-		fail(EXIT_PROBLEM, "\"%s\" holds no .yml or .yaml file and no semantic_manifest.json", path);
+		fail(EXIT_PROBLEM, "\"%s\" holds no .yml or .yaml file and no semantic_manifest.json",
+			 path);
 	return text;
 }
