@@ -1,0 +1,4 @@
+-- The subscriptions layer's test questions, with no model. A change in any outcome shows here.
+\i sql_tests/include/subscriptions.sql
+SELECT id, expect, outcome FROM metric_grade('test') WHERE outcome <> 'correct';
+SELECT * FROM metric_score('test');
