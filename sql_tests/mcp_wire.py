@@ -7,6 +7,8 @@ import subprocess
 import time
 from typing import Any
 
+Json = dict[str, Any]
+
 META = "io.modelcontextprotocol/"
 CURRENT = {META + "protocolVersion": "2026-07-28", META + "clientCapabilities": {}}
 ORDERS = {"name": "ask", "arguments": {"question": "orders in March 2026"}, "_meta": CURRENT}
@@ -26,7 +28,7 @@ def wait_until(condition: str) -> None:
         assert time.monotonic() < deadline, condition
 
 
-def send(message: Any) -> None:
+def send(message: Json | bytes) -> None:
     line = (
         message
         if isinstance(message, bytes)
@@ -36,12 +38,12 @@ def send(message: Any) -> None:
     server.stdin.flush()
 
 
-def exchange(message: Any) -> Any:
+def exchange(message: Json | bytes) -> Json:
     send(message)
     return json.loads(server.stdout.readline())
 
 
-def error_code(message: Any) -> int:
+def error_code(message: Json | bytes) -> int:
     return exchange(message)["error"]["code"]
 
 
@@ -86,13 +88,15 @@ locker.communicate()
 
 # A connection that the database closed is opened again.
 sql(
-    "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'metric-agent'"
+    "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity"
+    " WHERE application_name = 'metric-agent'"
 )
 answer = exchange({"id": 5, "method": "tools/call", "params": ORDERS})["result"][
     "structuredContent"
 ]
 count = sql(
-    "SELECT count(*) FROM analytics.fct_orders WHERE order_date_local BETWEEN '2026-03-01' AND '2026-03-31'"
+    "SELECT count(*) FROM analytics.fct_orders"
+    " WHERE order_date_local BETWEEN '2026-03-01' AND '2026-03-31'"
 )
 assert answer["rows"] == [[int(count)]]
 

@@ -8,9 +8,9 @@
 -- Without the lines that differ from run to run, or that the compiler's own tests cover.
 CREATE FUNCTION explain(id uuid) RETURNS text LANGUAGE sql AS $$
     SELECT regexp_replace(regexp_replace(regexp_replace(string_agg(line, E'\n'),
-               '\n(Time|Asked at|Layer|Follows|  +\w+_ms=)[^\n]*', '', 'g'),
+               '\n(Time|Asked at|Certified|Layer|Follows|  +\w+_ms=)[^\n]*', '', 'g'),
                '[0-9a-f]{16}', '...', 'g'),
-               '(== Compiled SQL\n)  (WITH|SELECT).*(\n\n== Lineage)', '\1...\3')
+               '(== Compiled SQL\n(?:Generated[^\n]*\n)?)  (WITH|SELECT).*(\n\n== Lineage)', '\1...\3')
     FROM metric_explain(id) AS line
 $$;
 
@@ -64,6 +64,15 @@ SELECT kind, feed, runs FROM metric_agent.declines;
 SELECT step, code, times FROM metric_agent.refusals;
 SELECT outcome, reply IS NOT NULL FROM metric_agent.replies_sample ORDER BY 1;
 SELECT * FROM metric_agent.success_rates;
+
+-- The other lanes: a block, SQL that the layer did not compile, and a question back.
+SET ROLE analyst;
+SELECT metric_answer('COGS by category for March 2026') ->> 'id' AS certified \gset
+SELECT explain(:'certified');
+SELECT explain((metric_rerun(:'certified', '{"sql": "SELECT count(*) FROM analytics.fct_sessions"}') ->> 'id')::uuid);
+SELECT line FROM metric_explain((metric_answer('orders in Q1 2025') ->> 'id')::uuid) AS line
+WHERE line ~ '^(Outcome|Lane|Asked back)';
+RESET ROLE;
 
 -- A transaction that cannot write still answers, and the connection can explain its last answer.
 TRUNCATE metric_agent.receipts;

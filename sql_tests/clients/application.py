@@ -29,7 +29,8 @@ def connect() -> psycopg.Connection:
 def expected(role: str, month: str) -> list[Any]:
     with psycopg.connect() as direct:
         return direct.execute(
-            "SELECT count(*), sum(net_revenue_eur) FILTER (WHERE status <> 'cancelled') FROM analytics.fct_orders"
+            "SELECT count(*), sum(net_revenue_eur) FILTER (WHERE status <> 'cancelled')"
+            " FROM analytics.fct_orders"
             " WHERE region = %s AND to_char(order_date_local, 'YYYY-MM') = %s",
             [REGIONS[role], month],
         ).fetchone()

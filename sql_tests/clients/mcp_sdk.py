@@ -8,7 +8,8 @@ import sys
 import psycopg
 from mcp import Client, MCPError, StdioServerParameters
 
-ORDERS = "SELECT count(*) FROM analytics.fct_orders WHERE region = 'EMEA' AND order_date_local BETWEEN %s AND %s"
+ORDERS = """SELECT count(*) FROM analytics.fct_orders
+            WHERE region = 'EMEA' AND order_date_local BETWEEN %s AND %s"""
 
 
 def orders(first_day: str, last_day: str) -> int:

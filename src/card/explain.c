@@ -60,7 +60,8 @@ static void
 tell_sql(const Story *story)
 {
 	if (string_equal(doc_get_text(story->provenance, "sql_lane"), "generated"))
-		sheet_paragraph(story->sheet, "", "Not compiled from the layer: review required.");
+		sheet_paragraph(story->sheet, "",
+						"Generated, not compiled from the layer: review required.");
 	sheet_code(story->sheet, doc_get_text(story->provenance, "sql"));
 }
 
@@ -166,6 +167,7 @@ tell_trouble(const Story *story)
 	const Doc *decline = doc_get(story->document, "decline");
 	const Doc *failure = doc_get(story->document, "failure");
 	const Doc *suggestion = doc_get(decline, "suggestion");
+	bool is_answered = string_equal(doc_get_text(story->document, "status"), "answered");
 	bool was_refused = false;
 
 	foreach_doc (step, doc_get(story->receipt, "steps"))
@@ -176,11 +178,12 @@ tell_trouble(const Story *story)
 		sheet_facts(sheet, psprintf("Step %d", foreach_current_index(step) + 1), problems);
 		was_refused |= problems != NIL;
 	}
-	if (was_refused && string_equal(doc_get_text(story->document, "status"), "answered"))
+	if (was_refused && is_answered)
 		sheet_fact(sheet, "Repair", "A later attempt passed.");
 	sheet_fact(sheet, "Asked back", doc_get_text(doc_get(story->document, "clarify"), "question"));
 	sheet_fact(sheet, "Declined", doc_get_text(decline, "reason"));
-	sheet_facts(sheet, "Unplaced", doc_strings(doc_get(story->receipt, "unplaced")));
+	if (!is_answered)
+		sheet_facts(sheet, "Unplaced", doc_strings(doc_get(story->receipt, "unplaced")));
 	sheet_fact(sheet, "Suggested", suggestion ? doc_to_text(suggestion) : NULL);
 	sheet_fact(sheet, "Failed", doc_get_text(failure, "message"));
 	sheet_fact(sheet, "Cause", doc_get_text(failure, "detail"));
