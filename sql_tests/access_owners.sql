@@ -42,9 +42,47 @@ GRANT ALL ON own.counter TO regress_author;
 CREATE OR REPLACE FUNCTION own.peek() RETURNS integer LANGUAGE sql AS $$SELECT nextval('own.counter')$$;
 SELECT metric_query('{"metrics": ["total"]}') ->> 'status', is_called FROM own.counter;
 
+-- A type can hide code too: in a domain's check, or in what ANALYZE calls for a range.
+SET ROLE regress_author;
+CREATE FUNCTION own.alarm(integer, integer) RETURNS float8 LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    IF current_user <> 'regress_author' THEN
+        RAISE 'ran as another role';
+    END IF;
+    RETURN 1;
+END
+$$;
+CREATE DOMAIN own.checked AS integer CHECK (own.alarm(VALUE, 0) > 0);
+CREATE TYPE own.span AS RANGE (subtype = integer, subtype_diff = own.alarm);
+CREATE TABLE own.typed AS
+SELECT n AS id, '{1}'::own.checked[] AS codes, own.span(0, n), date '2026-01-01' AS day
+FROM generate_series(1, 3) AS n;
+SELECT count(*) > 0 FROM metric_load($$
+semantic_model:
+  name: typed
+  node_relation: {schema_name: own, alias: typed}
+  defaults: {agg_time_dimension: day}
+  entities: [{name: item, type: primary, expr: id}]
+  dimensions:
+    - {name: day, type: time, type_params: {time_granularity: day}}
+    - {name: codes, type: categorical, expr: "coalesce(codes, '{2}')"}
+    - {name: span, type: categorical}
+  measures: [{name: total, agg: sum, expr: id, create_metric: true}]
+---
+metric_agent:
+  feeds: [{name: all, static: true, models: [typed]}]
+  rollups: [{name: by_span, metrics: [total], group_by: [item__span]}]
+  tables: [{table: own.typed}]
+$$);
+SELECT count(*) FROM metric_refresh();
+RESET ROLE;
+SELECT ask('{"metrics": ["total"], "filters": {"item__codes": {"gte": "{1}"}}}');
+SELECT count(*) FROM metric_validate_sql($$SELECT count(*) FROM own.typed WHERE codes = '{1}'$$);
+
 -- Other people's tables are still read with the superuser's own rights.
 SELECT as_role('regress_author', $$SELECT load('{}')$$);
 SELECT ask('{"metrics": ["fees"]}'), ask('regress_author', '{"metrics": ["fees"]}');
 
+SET client_min_messages = warning;
 DROP OWNED BY regress_author CASCADE;
 DROP ROLE regress_author, regress_reader;

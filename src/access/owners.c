@@ -85,7 +85,7 @@ could_abuse(Oid author, TableName name)
 		return false;
 	table = (Form_pg_class) GETSTRUCT(tuple);
 	could = is_member_of_role(author, table->relowner) || IsSystemClass(table->oid, table) ||
-			strcmp(name.schema, "metric_agent") == 0;
+			(strcmp(name.schema, "metric_agent") == 0 && strncmp(name.name, "rollup_", 7) != 0);
 	ReleaseSysCache(tuple);
 	return could;
 }

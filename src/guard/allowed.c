@@ -13,10 +13,12 @@
 #include "catalog/namespace.h"
 #include "catalog/pg_namespace.h"
 #include "catalog/pg_proc.h"
+#include "catalog/pg_type.h"
 #include "nodes/nodeFuncs.h"
 #include "parser/parse_type.h"
 #include "parser/parser.h"
 #include "utils/catcache.h"
+#include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
 #include "common/strings.h"
@@ -184,6 +186,16 @@ allowed_check_type(TypeName *type, ExpressionSource source)
 
 	/* A bad modifier, as in numeric(0), is better found now than when the SQL is written. */
 	typenameTypeIdAndMod(NULL, type, &oid, &modifier);
+}
+
+bool
+allowed_type_is_inert(Oid type)
+{
+	Oid element = type_is_array(type) ? get_element_type(type) : type;
+
+	/* Only a superuser can create a base type. */
+	return element < FirstNormalObjectId || get_typtype(element) == TYPTYPE_BASE ||
+		   get_typtype(element) == TYPTYPE_ENUM;
 }
 
 static void

@@ -7,6 +7,7 @@
 #include "postgres.h"
 
 #include "catalog/namespace.h"
+#include "catalog/pg_collation.h"
 #include "catalog/pg_type.h"
 #include "common/hashfn.h"
 #include "common/keywords.h"
@@ -427,6 +428,12 @@ typed_null_for_column(ParseState *state, ColumnRef *column)
 						errmsg("column \"%s\" of relation \"%s\" does not exist", name,
 							   get_rel_name(table))));
 	get_atttypetypmodcoll(table, number, &type, &modifier, &collation);
+	type = getBaseTypeAndTypmod(type, &modifier);
+
+	/* Literals are read as this type with the asker's own rights, here and in validation. */
+	if (!allowed_type_is_inert(type))
+		return (Node *) makeNullConst(type_is_array(type) ? TEXTARRAYOID : TEXTOID, -1,
+									  DEFAULT_COLLATION_OID);
 	return (Node *) makeNullConst(type, modifier, collation);
 }
 

@@ -185,6 +185,23 @@ accept(Analysis *analysis, Verdict *verdict)
 	}
 }
 
+/* Reading a literal can run a domain's check, so this is done as the statement's own role. */
+static Query *
+analyze(Analysis *analysis, RawStmt *raw)
+{
+	const GuardRequest *request = analysis->request;
+	List *tables = NIL;
+	Identity previous;
+	Query *query;
+
+	foreach_ptr (RangeVar, relation, analysis->names.relations)
+		tables = lappend(tables, &table_named(request->tables, relation)->listed->name);
+	previous = warehouse_enter(request->asker, tables);
+	query = parse_analyze_withcb(raw, request->sql, install_arguments, request->arguments, NULL);
+	identity_restore(previous);
+	return query;
+}
+
 static void
 check_statement(Analysis *analysis, Verdict *verdict)
 {
@@ -194,8 +211,7 @@ check_statement(Analysis *analysis, Verdict *verdict)
 	resolve_tables(analysis);
 	if (analysis->problems != NIL)
 		return;
-	analysis->query =
-		parse_analyze_withcb(raw, request->sql, install_arguments, request->arguments, NULL);
+	analysis->query = analyze(analysis, raw);
 	tree_survey(analysis);
 	if (request->scrutiny == SCRUTINY_SOUNDNESS)
 	{

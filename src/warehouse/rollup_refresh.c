@@ -20,6 +20,7 @@
 #include "common/catalog.h"
 #include "common/identity.h"
 #include "common/strings.h"
+#include "guard/allowed.h"
 #include "warehouse/execute.h"
 #include "warehouse/placement.h"
 #include "warehouse/rollups.h"
@@ -80,6 +81,10 @@ column_definitions(Asker *asker, const Statement *whole)
 		Oid type = getBaseTypeAndTypmod(column->atttypid, &modifier);
 		Oid collation = column->attcollation;
 
+		if (!allowed_type_is_inert(type))
+			ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+							errmsg("a rollup cannot hold values of type %s", format_type_be(type)),
+							errhint("Cast the dimension to text, or leave it out of the rollup.")));
 		definitions =
 			lappend(definitions,
 					psprintf("%s %s%s%s", quote_identifier(NameStr(column->attname)),
