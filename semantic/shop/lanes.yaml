@@ -53,6 +53,7 @@ metric_agent:
 
     - table: analytics.dim_customers
       domains: [audience]
+      time: false
       hide: [_loaded_at]
       columns:
         signed_up_on: {synonyms: [sign-ups, signups, registered, registrations]}

@@ -188,7 +188,8 @@ blocks_answer_frame(Answer *answer)
 	foreach_ptr (Block, block, blocks_of(answer->asker->layer))
 	{
 		const char *misfit = NULL;
-		Doc *parameters = block->request ? block_fit_frame(answer, block, &misfit) : NULL;
+		Doc *parameters =
+			block->request ? block_fit_frame(answer->asker, block, answer->frame, &misfit) : NULL;
 
 		if (misfit != NULL && block_is_seen(answer->asker, block))
 			note_block(answer, block, "passed_over", misfit);
@@ -246,8 +247,7 @@ blocks_answer_reading(Answer *answer, const Reading *reading)
 	foreach_ptr (Block, block, blocks_of(answer->asker->layer))
 	{
 		const char *misfit = NULL;
-		Doc *parameters =
-			block->request ? NULL : block_fit_reading(answer, block, reading, &misfit);
+		Doc *parameters = block->request ? NULL : block_fit_reading(block, reading, &misfit);
 
 		if (misfit != NULL && block_is_seen(answer->asker, block))
 			note_block(answer, block, "passed_over", misfit);

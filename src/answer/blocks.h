@@ -36,12 +36,12 @@ extern List *block_problems(Asker *asker, const Doc *definition, Scrutiny scruti
 extern List *block_try(Asker *asker, const Block *block);
 
 /* blocks_fit.c. Each gives the parameters by name, or NULL and what does not fit. */
-extern Doc *block_fit_frame(Answer *answer, const Block *block, const char **misfit);
-extern Doc *block_fit_reading(Answer *answer, const Block *block, const Reading *reading,
-							  const char **misfit);
+extern Doc *block_fit_frame(Asker *asker, const Block *block, const Frame *frame,
+							const char **misfit);
+extern Doc *block_fit_reading(const Block *block, const Reading *reading, const char **misfit);
 
 /* What a block must declare to fit a reading: measure, grain, filters and shape. */
-extern Doc *block_declaration(Answer *answer, const Reading *reading, const List *fixed_values);
+extern Doc *block_declaration(const Reading *reading, const List *fixed_values);
 
 /* A period as a parameter, and back. Each gives NULL or NIL unless it is one run of whole days. */
 extern Doc *period_to_parameter(const List *period);

@@ -155,14 +155,13 @@ has_same_filters(const Frame *a, const Frame *b)
 
 /* Both requests are validated the same way, so two spellings of one meaning fit each other. */
 Doc *
-block_fit_frame(Answer *answer, const Block *block, const char **misfit)
+block_fit_frame(Asker *asker, const Block *block, const Frame *frame, const char **misfit)
 {
 	Doc *parameters;
 	Doc *filled;
 	const Frame *own;
 
-	if (!strings_equal(doc_strings(doc_get(block->request, "metrics")),
-					   names_of_metrics(answer->frame)))
+	if (!strings_equal(doc_strings(doc_get(block->request, "metrics")), names_of_metrics(frame)))
 		return NULL;
 	parameters = doc_object();
 	filled = doc_copy(block->request);
@@ -170,27 +169,23 @@ block_fit_frame(Answer *answer, const Block *block, const char **misfit)
 		doc_set(filled, "filters", doc_object());
 	foreach_doc (parameter, doc_get(block->definition, "parameters"))
 	{
-		if (!fill_parameter(answer->frame, parameter, filled, parameters))
+		if (!fill_parameter(frame, parameter, filled, parameters))
 			return miss(misfit, "parameters are");
 	}
-	own = answer_check_request(answer->asker, filled).frame;
-	if (own != NULL && !strings_equal(names_of_groups(own), names_of_groups(answer->frame)))
+	own = answer_check_request(asker, filled).frame;
+	if (own != NULL && !strings_equal(names_of_groups(own), names_of_groups(frame)))
 		return miss(misfit, "grain is");
-	if (own != NULL &&
-		doc_equal(frame_to_doc(answer->asker, own), frame_to_doc(answer->asker, answer->frame)))
+	if (own != NULL && doc_equal(frame_to_doc(asker, own), frame_to_doc(asker, frame)))
 		return parameters;
-	return miss(misfit,
-				own != NULL && has_same_filters(own, answer->frame) ? "shape is" : "filters are");
+	return miss(misfit, own != NULL && has_same_filters(own, frame) ? "shape is" : "filters are");
 }
 
 static bool
-has_measure(const Block *block, const List *subject)
+has_measure(const Block *block, const Reading *reading)
 {
 	foreach_ptr (const char, phrase, doc_strings(doc_get(block->definition, "measure")))
 	{
-		List *words = words_of(phrase);
-
-		if (list_length(words) == list_length(subject) && words_match(subject, 0, words))
+		if (words_are_subject(reading, phrase))
 			return true;
 	}
 	return false;
@@ -202,7 +197,7 @@ has_grain(const Block *block, const Reading *reading)
 	List *grain = doc_strings(doc_get(block->definition, "grain"));
 	List *met = NIL;
 
-	foreach_ptr (StatedGrouping, grouping, reading->groupings)
+	foreach_ptr (StatedGrouping, grouping, reading_groupings(reading))
 	{
 		foreach_ptr (const char, name, grouping->names)
 		{
@@ -214,7 +209,7 @@ has_grain(const Block *block, const Reading *reading)
 		}
 	}
 	return list_length(met) == list_length(grain) &&
-		   list_length(met) == list_length(reading->groupings);
+		   list_length(met) == list_length(reading_groupings(reading));
 }
 
 /* Removes and returns the values that the question states for a dimension. */
@@ -287,7 +282,7 @@ take_parameter(const Doc *parameter, const Reading *reading, List **stated, Doc 
 }
 
 Doc *
-block_fit_reading(Answer *answer, const Block *block, const Reading *reading, const char **misfit)
+block_fit_reading(const Block *block, const Reading *reading, const char **misfit)
 {
 	const Doc *declared_shape = doc_get(block->definition, "shape");
 	List *stated = list_copy(reading->values);
@@ -295,7 +290,7 @@ block_fit_reading(Answer *answer, const Block *block, const Reading *reading, co
 	Doc *parameters = doc_object();
 	bool has_period = ranges_are_all(reading->period);
 
-	if (!has_measure(block, words_subject(answer->asker->layer, answer->question, reading)))
+	if (!has_measure(block, reading))
 		return NULL;
 	if (!has_grain(block, reading))
 		return miss(misfit, "grain is");
@@ -336,15 +331,15 @@ filters_of(const List *values)
 }
 
 Doc *
-block_declaration(Answer *answer, const Reading *reading, const List *fixed_values)
+block_declaration(const Reading *reading, const List *fixed_values)
 {
 	Doc *block = doc_object();
 	List *measure = NIL;
 	List *grain = NIL;
 
-	foreach_ptr (Word, word, words_subject(answer->asker->layer, answer->question, reading))
-		measure = strings_append(measure, word->text);
-	foreach_ptr (StatedGrouping, grouping, reading->groupings)
+	foreach_ptr (Word, word, words_of_reading(reading))
+		measure = word->is_subject ? strings_append(measure, word->text) : measure;
+	foreach_ptr (StatedGrouping, grouping, reading_groupings(reading))
 		grain = strings_append(grain, linitial(grouping->names));
 	doc_set(block, "measure", doc_from_strings(list_make1(strings_join(measure, " "))));
 	doc_set(block, "grain", doc_from_strings(grain));

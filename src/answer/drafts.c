@@ -15,12 +15,12 @@ static const char *const review_options[] = {"description", "measure", "name",
 											 "note",		"owner",   "sql"};
 
 Doc *
-draft_make(Answer *answer, const Reading *reading, const Verdict *verdict)
+draft_make(const Reading *reading, const Verdict *verdict)
 {
 	Doc *parameters = doc_array();
 	List *fixed;
 	const char *sql = statement_parameterize(verdict, parameters, &fixed);
-	Doc *draft = block_declaration(answer, reading, fixed);
+	Doc *draft = block_declaration(reading, fixed);
 
 	doc_set(draft, "parameters", parameters);
 	doc_set_string(draft, "sql", sql);

@@ -8,7 +8,7 @@
 #include "guard/statement.h"
 
 /* The block that an accepted statement would become. */
-extern Doc *draft_make(Answer *answer, const Reading *reading, const Verdict *verdict);
+extern Doc *draft_make(const Reading *reading, const Verdict *verdict);
 
 extern bool draft_was_rejected(const Doc *draft);
 

@@ -115,7 +115,7 @@ member_keys(Analysis *analysis, Scope *scope, int member)
 	List *keys = NIL;
 	ListCell *cell;
 
-	check_stack_depth();
+	tree_take_step(analysis);
 	if (child == NULL)
 		return table_keys(scope->reads[member]->table);
 	if (child->query->setOperations != NULL)
@@ -333,7 +333,7 @@ check_link(Analysis *analysis, ColumnRead *a, ColumnRead *b)
 		strcmp(a->column->name, b->column->name) != 0)
 		guard_refuse(analysis, "unrelated_join", "%s and %s are not related.", link->from,
 					 link->to);
-	a->has_reason = b->has_reason = true;
+	a->is_joined = b->is_joined = true;
 	analysis->links = lappend(analysis->links, link);
 }
 
@@ -350,7 +350,8 @@ check_links(Analysis *analysis)
 			continue;
 		a = tree_column(analysis, condition->scope, linitial(test->args));
 		b = tree_column(analysis, condition->scope, lsecond(test->args));
-		if (a != NULL && b != NULL && a->read != b->read)
+		condition->is_link = a != NULL && b != NULL && a->read != b->read;
+		if (condition->is_link)
 			check_link(analysis, a, b);
 	}
 }

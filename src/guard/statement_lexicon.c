@@ -15,7 +15,7 @@
 static const char *const meaningless =
 	" a all altogether an and any are as at be been by can could did do does done during end ever"
 	" for from gave get give given giving got had has have how i in is it its just list made make"
-	" me much of on or our overall please s show single sum t tell that the their there these"
+	" me much of on or our overall place placed please s show single sum t tell than that the their there these"
 	" they this those to total us was we were what whether which who whose with ";
 
 static const struct
@@ -36,8 +36,20 @@ static const struct
 	{OPERATION_GROUP, " each "},
 	{OPERATION_NOT,
 	 " aren didn except excluding hadn hasn haven isn never no not wasn weren without "},
-	{OPERATION_THRESHOLD,
-	 " above below exceeded exceeding fewer least less more most over than under "},
+};
+
+/* What a word makes of a number that follows it, and of one that it follows, as in "2 or more". */
+static const struct
+{
+	const char *before;
+	const char *after;
+	const char *words;
+} threshold_words[] = {
+	{">", ">=", " above exceeded exceeding greater more over "},
+	{"<", "<=", " below fewer less under "},
+	{">=", ">=", " least "},
+	{"<=", "<=", " most "},
+	{"=", "=", " exactly "},
 };
 
 static const char *const number_words[] = {"zero", "one",	"two",	 "three", "four", "five",
@@ -132,10 +144,74 @@ words_match(const List *words, int start, const List *phrase)
 	{
 		const Word *other = list_nth(words, start + foreach_current_index(word));
 
-		if (strcmp(word->stem, other->stem) != 0)
+		if (strcmp(word->stem, other->stem) != 0 ||
+			(other->follows_by && !word->follows_by && word != linitial(phrase)))
 			return false;
 	}
 	return true;
+}
+
+static void
+take_words(Word *a, Word *b)
+{
+	a->operations = b->operations = 0;
+	a->is_subject = b->is_subject = false;
+	a->is_settled = b->is_settled = true;
+}
+
+/* A number that the rules placed may be a year, or count a period's days. */
+static bool
+is_free_number(const Word *word)
+{
+	return word->number != NULL && word->is_subject;
+}
+
+List *
+words_take_thresholds(const List *words)
+{
+	List *thresholds = NIL;
+
+	for (int i = 0; i + 1 < list_length(words); i++)
+	{
+		Word *first = list_nth(words, i);
+		Word *second = list_nth(words, i + 1);
+		bool is_before = is_free_number(second);
+		const Word *number = is_before ? second : first;
+
+		for (size_t j = 0; j < lengthof(threshold_words) && is_free_number(number); j++)
+		{
+			Threshold *threshold;
+
+			if (!is_among((is_before ? first : second)->text, threshold_words[j].words))
+				continue;
+			threshold = palloc(sizeof(Threshold));
+			threshold->symbol = is_before ? threshold_words[j].before : threshold_words[j].after;
+			threshold->number = strtod(number->number, NULL);
+			thresholds = lappend(thresholds, threshold);
+			take_words(first, second);
+		}
+	}
+	return thresholds;
+}
+
+int
+words_take_limit(const List *words)
+{
+	for (int i = 0; i + 1 < list_length(words); i++)
+	{
+		Word *first = list_nth(words, i);
+		Word *second = list_nth(words, i + 1);
+		Word *number = (first->operations & OPERATIONS_RANKING) ? second : first;
+		int limit;
+
+		if (((first->operations | second->operations) & OPERATIONS_RANKING) &&
+			is_free_number(number) && doc_to_int(doc_number(number->number), &limit))
+		{
+			take_words(number, number);
+			return limit;
+		}
+	}
+	return 1;
 }
 
 /* The words of each place where the phrase stands. */
@@ -161,18 +237,18 @@ words_hold(const List *words, const char *phrase)
 }
 
 List *
-words_of_reading(const char *question, const Reading *reading)
+words_of_reading(const Reading *reading)
 {
-	List *words = words_of(question);
+	List *words = words_of(reading->question);
 	List *settled = NIL;
 
 	foreach_ptr (StatedValue, value, reading->values)
 		settled = list_concat(settled, occurrences(words, value->words));
-	foreach_ptr (StatedGrouping, grouping, reading->groupings)
+	foreach_ptr (StatedGrouping, grouping, reading_groupings(reading))
 		settled = list_concat(settled, occurrences(words, grouping->words));
 	foreach_ptr (Word, word, settled)
 		word->is_settled = true;
-	foreach_ptr (const char, phrase, reading->unplaced)
+	foreach_ptr (const char, phrase, reading->subject)
 	{
 		List *found = occurrences(words, phrase);
 
@@ -184,7 +260,7 @@ words_of_reading(const char *question, const Reading *reading)
 		}
 		foreach_ptr (Word, word, found)
 		{
-			word->is_unplaced = true;
+			word->is_subject = true;
 			word->is_settled = false;
 		}
 	}
@@ -199,45 +275,29 @@ naming_phrases(const Naming *naming)
 	return naming->label ? strings_append(phrases, naming->label) : phrases;
 }
 
-/* The words that name a metric: whole names of any, and parts of those that the rules found. */
-static List *
-metric_words(const Layer *layer, const Reading *reading, const List *words)
+static bool
+means_the_same(const Word *a, const Word *b)
 {
-	List *placed = doc_strings(doc_get(reading->placed, "metrics"));
-	List *found = NIL;
-
-	foreach_ptr (Metric, metric, layer->metrics)
-	{
-		bool is_read = list_member_ptr(reading->candidates, metric) ||
-					   strings_contain(placed, metric->naming.name);
-
-		foreach_ptr (const char, phrase, naming_phrases(&metric->naming))
-		{
-			found = list_concat(found, occurrences(words, phrase));
-			foreach_ptr (Word, part, is_read ? words_of(phrase) : NIL)
-				found = list_concat(found, occurrences(words, part->text));
-		}
-	}
-	return found;
+	return strcmp(a->stem, b->stem) == 0 ||
+		   (a->operations == b->operations &&
+			(a->operations == OPERATION_COUNT || a->operations == OPERATION_AVERAGE));
 }
 
-List *
-words_subject(const Layer *layer, const char *question, const Reading *reading)
+bool
+words_are_subject(const Reading *reading, const char *text)
 {
-	const int settled_by_rules = OPERATION_NOT | OPERATION_GROUP;
-	List *words = words_of_reading(question, reading);
-	List *of_metrics = metric_words(layer, reading, words);
-	List *subject = NIL;
+	List *phrase = words_of(text);
 
-	foreach_ptr (Word, word, words)
+	if (phrase == NIL)
+		return false;
+	foreach_ptr (Word, word, words_of_reading(reading))
 	{
-		bool is_operation = word->operations != 0 && !(word->operations & settled_by_rules);
-
-		if (word->is_unplaced || is_operation ||
-			(!word->is_settled && word->operations == 0 && list_member_ptr(of_metrics, word)))
-			subject = lappend(subject, word);
+		if (phrase != NIL && !word->is_settled && means_the_same(word, linitial(phrase)))
+			phrase = list_delete_first(phrase);
+		else if (word->is_subject)
+			return false;
 	}
-	return subject;
+	return phrase == NIL;
 }
 
 bool
@@ -281,4 +341,14 @@ bool
 reading_lacks_period(const Reading *reading)
 {
 	return reading->is_ranking && !reading->is_all_time && ranges_are_all(reading->period);
+}
+
+List *
+reading_groupings(const Reading *reading)
+{
+	List *groupings = NIL;
+
+	foreach_ptr (StatedGrouping, grouping, reading->groupings)
+		groupings = grouping->is_bare ? groupings : lappend(groupings, grouping);
+	return groupings;
 }

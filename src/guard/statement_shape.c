@@ -73,12 +73,6 @@ is_grouping(Analysis *analysis, Scope *scope, Node *key, const StatedGrouping *g
 	return false;
 }
 
-static bool
-follows_by(const Wording *wording, const Mention *mention)
-{
-	return ((Word *) list_nth(wording->words, mention->start))->follows_by;
-}
-
 /* A grouping that the rules could not place: "by X", the X of a ranking, or values side by side. */
 static bool
 is_implied(const Wording *wording, const ColumnRead *column)
@@ -91,7 +85,7 @@ is_implied(const Wording *wording, const ColumnRead *column)
 			continue;
 		if (mention->value != NULL)
 			values++;
-		else if (follows_by(wording, mention) || (wording->operations & OPERATIONS_RANKING))
+		else if (wording_follows_by(wording, mention) || (wording->operations & OPERATIONS_RANKING))
 			return true;
 	}
 	return values > 1;
@@ -108,7 +102,7 @@ check_keys(Analysis *analysis, Scope *scope, const List *keys)
 		ColumnRead *column = tree_column(analysis, scope, key);
 		bool is_asked = column != NULL && is_implied(wording, column);
 
-		foreach_ptr (StatedGrouping, grouping, wording->reading->groupings)
+		foreach_ptr (StatedGrouping, grouping, wording->groupings)
 		{
 			if (!is_grouping(analysis, scope, key, grouping))
 				continue;
@@ -123,7 +117,7 @@ check_keys(Analysis *analysis, Scope *scope, const List *keys)
 							 part->column->name);
 		}
 	}
-	foreach_ptr (StatedGrouping, grouping, wording->reading->groupings)
+	foreach_ptr (StatedGrouping, grouping, wording->groupings)
 	{
 		if (!list_member_ptr(met, grouping))
 			guard_refuse(analysis, "wrong_shape", "The question needs a GROUP BY for \"%s\".",
@@ -142,45 +136,26 @@ check_unplaced_groupings(Analysis *analysis, Scope *scope, const List *keys)
 	{
 		bool is_grouped = false;
 
-		if (!follows_by(wording, mention) || mention->value != NULL ||
-			(wording->operations & (OPERATIONS_RANKING | OPERATION_RATIO)))
+		if (!wording_follows_by(wording, mention) || mention->value != NULL ||
+			(wording->operations & OPERATIONS_RANKING))
 			continue;
 		foreach_ptr (Mention, other, wording->mentions)
 			foreach_ptr (ColumnRead, column, grouped)
 				is_grouped |= other->start == mention->start && other->column == column->column;
+		foreach_ptr (Mention, other,
+					 (wording->operations & OPERATION_RATIO) ? analysis->row_mentions : NIL)
+			is_grouped |= other->start == mention->start;
 		if (!is_grouped)
 			guard_refuse(analysis, "wrong_shape", "The question needs a GROUP BY for \"%s\".",
 						 wording_mention_text(wording, mention));
 	}
 }
 
-/* The limit that the rules placed, or the number beside "top", or else 1. */
-static int
-asked_limit(const Wording *wording)
-{
-	int limit;
-
-	if (doc_to_int(doc_get(wording->reading->placed, "limit"), &limit))
-		return limit;
-	for (int i = 0; i + 1 < list_length(wording->words); i++)
-	{
-		const Word *first = list_nth(wording->words, i);
-		const Word *second = list_nth(wording->words, i + 1);
-		const char *number = (first->operations & OPERATIONS_RANKING)	 ? second->number
-							 : (second->operations & OPERATIONS_RANKING) ? first->number
-																		 : NULL;
-
-		if (number != NULL && doc_to_int(doc_number(number), &limit) && limit < 1000)
-			return limit;
-	}
-	return 1;
-}
-
 static void
 check_limit(Analysis *analysis, bool lists_rows)
 {
 	const Wording *wording = analysis->request->wording;
-	int asked = asked_limit(wording);
+	int asked = wording->limit;
 	bool is_limited = false;
 
 	foreach_ptr (Scope, scope, analysis->scopes)

@@ -113,12 +113,6 @@ check_required_filters(Analysis *analysis, const ListedTable *owner)
 }
 
 static bool
-is_integer(Oid type)
-{
-	return type == INT2OID || type == INT4OID || type == INT8OID;
-}
-
-static bool
 depends_on_rows(Node *node, void *context)
 {
 	if (node == NULL)
@@ -168,10 +162,13 @@ soundness_check(Analysis *analysis)
 		check_required_filters(analysis, table);
 	foreach_ptr (Bound, part, analysis->expressions)
 	{
-		if (string_equal(tree_operator(part->expression), "/") &&
-			is_integer(exprType(part->expression)))
+		if (string_equal(tree_operator(part->expression), "/") && tree_is_integer(part->expression))
 			guard_refuse(analysis, "integer_division",
 						 "Dividing integers drops the fraction. Cast one side to numeric.");
+		if (IsA(part->expression, SubLink) &&
+			((SubLink *) part->expression)->subLinkType == EXISTS_SUBLINK &&
+			!contain_vars_of_level(((SubLink *) part->expression)->subselect, 1))
+			guard_refuse(analysis, "unrelated_join", "EXISTS must refer to the outer row.");
 	}
 	foreach_ptr (Scope, scope, analysis->scopes)
 	{

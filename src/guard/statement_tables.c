@@ -6,6 +6,7 @@
 
 #include "access/relation.h"
 #include "catalog/pg_type.h"
+#include "parser/parse_coerce.h"
 #include "utils/acl.h"
 #include "utils/rel.h"
 
@@ -17,6 +18,12 @@ bool
 type_is_time(Oid type)
 {
 	return type == DATEOID || type == TIMESTAMPOID || type == TIMESTAMPTZOID;
+}
+
+bool
+type_is_integer(Oid type)
+{
+	return type == INT2OID || type == INT4OID || type == INT8OID;
 }
 
 Clearance *
@@ -161,4 +168,20 @@ table_column_answers_to(const OpenTable *open, const OpenColumn *column, const c
 	return strcmp(column->name, name) == 0 ||
 		   strcmp(column->name, psprintf("%s_name", name)) == 0 ||
 		   (entity != NULL && strcmp(entity->naming.name, name) == 0);
+}
+
+bool
+table_column_is_identifier(const OpenTable *table, const OpenColumn *column)
+{
+	size_t length = strlen(column->name);
+
+	return listed_entity(table->listed, column->name) != NULL ||
+		   (length > 3 && strcmp(column->name + length - 3, "_id") == 0);
+}
+
+bool
+table_column_is_amount(const OpenTable *table, const OpenColumn *column)
+{
+	return TypeCategory(column->type) == TYPCATEGORY_NUMERIC &&
+		   !table_column_is_identifier(table, column);
 }

@@ -38,6 +38,8 @@ extern List *tables_unrestricted(Layer *layer, Author author);
 extern OpenTable *tables_find(const List *tables, const ListedTable *listed);
 extern OpenColumn *table_column(const OpenTable *table, const char *name);
 extern bool table_has_key(const OpenTable *table, const char *column); /* of that one column */
+extern bool table_column_is_amount(const OpenTable *table, const OpenColumn *column);
+extern bool table_column_is_identifier(const OpenTable *table, const OpenColumn *column);
 
 /* Whether a column holds the dimension or entity of that name, or is called after it. */
 extern bool table_column_answers_to(const OpenTable *table, const OpenColumn *column,
@@ -48,5 +50,6 @@ extern Clearance *tables_clear(const Asker *asker, Author author, const List *ta
 							   List *columns);
 
 extern bool type_is_time(Oid type);
+extern bool type_is_integer(Oid type);
 
 #endif

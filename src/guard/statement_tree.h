@@ -24,6 +24,7 @@ typedef struct ColumnRead
 {
 	TableRead *read;
 	OpenColumn *column;
+	bool is_joined;
 	bool is_required; /* a required filter tests it */
 	bool has_reason;  /* some check has found why the question needs it */
 } ColumnRead;
@@ -53,6 +54,7 @@ typedef struct Condition
 	Effect effect;
 	Bitmapset *optional; /* for an outer join, the range table indexes that it can leave null */
 	ColumnRead *column;	 /* set if the test reads one column and nothing else */
+	bool is_link;		 /* it equates two tables' columns */
 	bool has_reason;	 /* the question or a required filter calls for it */
 } Condition;
 
@@ -62,6 +64,7 @@ typedef struct Total
 	Scope *scope;
 	const char *function;
 	List *arguments; /* expressions; NIL for count(*) */
+	bool is_distinct;
 	bool counts_repeats;
 	bool is_window;
 } Total;
@@ -85,7 +88,7 @@ typedef struct Analysis
 	List *expressions; /* Bound: every operator, function call and test */
 	List *links;
 	List *period_conditions; /* those found to apply the question's period */
-	List *harmless_numbers;	 /* Const: those in conditions that have a reason */
+	List *row_mentions;		 /* Mention: what is counted, or averaged over */
 	List *problems;
 	int steps;
 } Analysis;
@@ -100,12 +103,20 @@ extern char *guard_write(Query *query);
 extern RawStmt *raw_parse_checked(const char *sql, RawNames *names);
 extern const char *guard_code_of(const ErrorData *error);
 
-/* statement_tree.c */
+/* statement_survey.c */
 extern void tree_survey(Analysis *analysis);
-extern Node *tree_bare(Node *expression); /* without casts that change no value */
+
+/* statement_tree.c */
+extern Scope *tree_scope_above(Scope *scope, Index levels);
+extern Bound *tree_bind(Scope *scope, void *expression);
+extern void tree_take_step(Analysis *analysis); /* raises once there have been too many */
+extern Node *tree_bare(Node *expression);		/* without casts that change no value */
 extern List *tree_sources(Analysis *analysis, Scope *scope, const Var *var, ColumnRead **column);
 extern ColumnRead *tree_column(Analysis *analysis, Scope *scope, Node *expression);
 extern List *tree_columns(Analysis *analysis, Scope *scope, Node *expression);
+extern bool tree_is_totalled(Analysis *analysis, Scope *scope, Node *expression);
+extern bool tree_is_numeric(const Node *expression);
+extern bool tree_is_integer(const Node *expression);
 extern List *tree_vars(Node *expression); /* outside subqueries */
 extern List *tree_terms(Node *expression);
 extern Node *tree_with_column(Node *test, Node *column); /* with each Var replaced */
@@ -128,6 +139,13 @@ extern bool stated_applies(const Analysis *analysis, ColumnRead *column, const L
 
 /* statement_meaning.c */
 extern void meaning_check(Analysis *analysis);
+
+/* statement_totals.c */
+extern void totals_check(Analysis *analysis);
+extern bool total_says_how_many(const Total *total);
+
+/* statement_numbers.c */
+extern void numbers_check(Analysis *analysis);
 
 /* statement_shape.c */
 extern void shape_check(Analysis *analysis);

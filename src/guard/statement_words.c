@@ -70,6 +70,7 @@ static bool
 totals_column(const Metric *metric, const OpenTable *table, const char *column)
 {
 	return metric->kind == METRIC_SIMPLE && metric->measure.model == table->listed->model &&
+		   metric->measure.time == table->listed->model->default_time &&
 		   metric->measure.aggregation == AGG_OF_SUM && metric->measure.non_additive == NULL &&
 		   string_equal(listing_bare_column(metric->measure.expr), column);
 }
@@ -184,8 +185,7 @@ account_for(Wording *wording, const Layer *layer, const List *uncovered)
 	{
 		if (strcmp(word->text, "utc") == 0)
 			wording->zone = "UTC";
-		else if (word->is_unplaced && !word->operations && !word->number &&
-				 !is_unit(layer, word->text))
+		else if (word->is_subject && !word->operations && !is_unit(layer, word->text))
 			wording->strange = strings_append(wording->strange, word->text);
 	}
 	foreach_ptr (Mention, mention, wording->mentions)
@@ -237,12 +237,16 @@ find_metrics(Wording *wording, const Layer *layer)
 }
 
 Wording *
-wording_read(Asker *asker, const char *question, const Reading *reading, const List *tables)
+wording_read(Asker *asker, const Reading *reading, const List *tables)
 {
 	Wording *wording = palloc0(sizeof(Wording));
 
 	wording->reading = reading;
-	wording->words = words_of_reading(question, reading);
+	wording->words = words_of_reading(reading);
+	wording->thresholds = words_take_thresholds(wording->words);
+	if (!doc_to_int(doc_get(reading->placed, "limit"), &wording->limit))
+		wording->limit = words_take_limit(wording->words);
+	wording->groupings = reading_groupings(reading);
 	wording->period = reading->period;
 	wording->zone = layer_zone(asker->layer);
 	foreach_ptr (OpenTable, table, tables)
@@ -298,17 +302,49 @@ wording_states(const Wording *wording, const OpenColumn *column, const char *val
 	return false;
 }
 
-OpenColumn *
-wording_period_column(const Wording *wording, const OpenTable *table)
+bool
+wording_follows_by(const Wording *wording, const Mention *mention)
 {
-	OpenColumn *own = table->listed->time ? table_column(table, table->listed->time) : NULL;
+	return ((Word *) list_nth(wording->words, mention->start))->follows_by;
+}
+
+bool
+mention_is_subject(const Mention *mention)
+{
+	return mention->table != NULL && mention->value == NULL &&
+		   (mention->column == NULL || table_column_is_amount(mention->table, mention->column));
+}
+
+static OpenColumn *
+own_time(const OpenTable *table)
+{
+	OpenColumn *column = table->listed->time ? table_column(table, table->listed->time) : NULL;
+
+	return column != NULL && type_is_time(column->type) ? column : NULL;
+}
+
+List *
+wording_time_names(const Wording *wording)
+{
+	List *named = NIL;
+	List *implied = NIL;
 
 	foreach_ptr (Mention, mention, wording->mentions)
 	{
-		if (mention->table == table && mention->column && type_is_time(mention->column->type))
-			return mention->column;
+		if (mention->column != NULL && type_is_time(mention->column->type))
+			named = strings_append_unique(named, mention->column->name);
+		else if (mention_is_subject(mention) && own_time(mention->table) != NULL)
+			implied = strings_append_unique(implied, mention->table->listed->time);
 	}
-	return own != NULL && type_is_time(own->type) ? own : NULL;
+	return named != NIL ? named : implied;
+}
+
+OpenColumn *
+wording_period_column(const Wording *wording, const OpenTable *table)
+{
+	List *names = wording_time_names(wording);
+
+	return list_length(names) == 1 ? table_column(table, linitial(names)) : NULL;
 }
 
 /* Written without "<", which a prompt has to escape. */

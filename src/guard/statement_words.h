@@ -23,9 +23,8 @@ typedef enum Operation
 	OPERATION_PLUS = 1 << 7,
 	OPERATION_RATIO = 1 << 8,
 	OPERATION_NOT = 1 << 9,
-	OPERATION_THRESHOLD = 1 << 10,
-	OPERATION_GROUP = 1 << 11,
-	OPERATION_OTHER = 1 << 12 /* no word asks for it */
+	OPERATION_GROUP = 1 << 10,
+	OPERATION_OTHER = 1 << 11 /* no word asks for it */
 } Operation;
 
 #define OPERATIONS_RANKING (OPERATION_HIGHEST | OPERATION_LOWEST)
@@ -37,7 +36,7 @@ typedef struct Word
 	int operations;	  /* it asks for one of these */
 	const char *number;
 	bool follows_by; /* or "each", "per" or "which": it may name a grouping */
-	bool is_unplaced;
+	bool is_subject;
 	bool is_settled; /* part of a value or a grouping that the rules placed */
 } Word;
 
@@ -60,20 +59,28 @@ typedef struct WantedValue
 	bool is_negated;
 } WantedValue;
 
+typedef struct Threshold
+{
+	const char *symbol; /* as in SQL */
+	double number;
+} Threshold;
+
 typedef struct Wording
 {
 	const Reading *reading;
-	List *words;	/* without those that carry no meaning */
-	List *mentions; /* in order; those with the same start are alternatives */
-	List *values;	/* WantedValue */
+	List *words;	 /* without those that carry no meaning */
+	List *mentions;	 /* in order; those with the same start are alternatives */
+	List *values;	 /* WantedValue */
+	List *groupings; /* StatedGrouping */
+	List *thresholds;
+	int limit; /* if it is a ranking */
 	List *period;
 	const char *zone; /* where the period's days lie */
 	int operations;	  /* all that any word asks for */
 	List *strange;	  /* strings: what no statement could account for */
 } Wording;
 
-extern Wording *wording_read(Asker *asker, const char *question, const Reading *reading,
-							 const List *tables);
+extern Wording *wording_read(Asker *asker, const Reading *reading, const List *tables);
 
 extern char *wording_mention_text(const Wording *wording, const Mention *mention);
 
@@ -81,7 +88,13 @@ extern char *wording_mention_text(const Wording *wording, const Mention *mention
 extern bool wording_names(const Wording *wording, const OpenTable *table, const OpenColumn *column);
 extern bool wording_states(const Wording *wording, const OpenColumn *column, const char *value);
 
-/* The time column that the question names in a table, or else the table's own; or NULL. */
+extern bool wording_follows_by(const Wording *wording, const Mention *mention);
+extern bool mention_is_subject(const Mention *mention); /* a table, or an amount */
+
+/* The time columns that the question names; failing that, those of its subjects' tables. */
+extern List *wording_time_names(const Wording *wording);
+
+/* NULL unless there is one such name, and the table has it. */
 extern OpenColumn *wording_period_column(const Wording *wording, const OpenTable *table);
 
 /* Conditions for the model to copy. */
@@ -90,14 +103,21 @@ extern char *wording_value_sql(const WantedValue *value);
 
 /* statement_lexicon.c */
 extern List *words_of(const char *text); /* Word */
+
+/* Each takes the words that it reads, so that they count as settled and as no operation. */
+extern List *words_take_thresholds(const List *words);
+extern int words_take_limit(const List *words);
+
 extern bool words_hold(const List *words, const char *phrase);
 extern bool words_match(const List *words, int start, const List *phrase);
 
 /* The question's words, marked with what the rules made of them. */
-extern List *words_of_reading(const char *question, const Reading *reading);
+extern List *words_of_reading(const Reading *reading);
 
-/* What the question asks to have measured: its words, less the period, values and groupings. */
-extern List *words_subject(const Layer *layer, const char *question, const Reading *reading);
+/* Whether the question, less its period, values and groupings, is this phrase. */
+extern bool words_are_subject(const Reading *reading, const char *text);
+
+extern List *reading_groupings(const Reading *reading); /* without the bare ones */
 
 /* Whether the period and the stated values say all that the placed filters do. */
 extern bool reading_filters_are_values(const Reading *reading);

@@ -59,11 +59,13 @@ check_unique(Check *check, const char *object, const ListedTable *table, const L
 }
 
 static List *
-columns_named(const Doc *entry)
+columns_named(const ListedTable *table)
 {
-	List *names =
-		list_concat(doc_strings(doc_get(entry, "hide")), doc_strings(doc_get(entry, "time")));
+	const Doc *entry = table->entry;
+	List *names = doc_strings(doc_get(entry, "hide"));
 
+	if (table->time != NULL)
+		names = strings_append(names, table->time);
 	foreach_doc (column, doc_get(entry, "columns"))
 		names = strings_append(names, column->key);
 	foreach_doc (filter, doc_get(entry, "required_filters"))
@@ -83,7 +85,7 @@ try_table(void *argument)
 	List *key = doc_strings(doc_get(table->entry, "key"));
 
 	(void) count_rows(trial->check, psprintf("%s WHERE false", name));
-	foreach_ptr (const char, column, columns_named(table->entry))
+	foreach_ptr (const char, column, columns_named(table))
 	{
 		if (get_attnum(table_name_oid(table->name), column) == InvalidAttrNumber)
 			check_report(trial->check, SEVERITY_ERROR, name,
@@ -125,10 +127,11 @@ try_relationship(void *argument)
 				 column_list("t", link->key), columns));
 
 	if (orphans > 0)
-		check_report(trial->check, SEVERITY_WARNING, link->name,
-					 "A join would drop " INT64_FORMAT
-					 " rows that match nothing, so it stays not validated.",
-					 orphans);
+		check_report(
+			trial->check, SEVERITY_WARNING, link->name,
+			"It is not validated, as a join would drop rows that match nothing: " INT64_FORMAT
+			" of them.",
+			orphans);
 	trial->holds = is_unique && orphans == 0;
 }
 
@@ -154,6 +157,25 @@ check_relationships(Check *check)
 					   holding);
 }
 
+/* A sample may name a period that is not loaded yet, which is no fault of the block's. */
+static bool
+fits_sample(Asker *asker, const Block *block, const char *question)
+{
+	const Reading *reading = question_read(asker, question);
+	const char *misfit;
+	Validation validation;
+
+	if (reading == NULL)
+		return false;
+	if (block->request == NULL)
+		return block_fit_reading(block, reading, &misfit) != NULL;
+	validation = answer_check_request(asker, reading->placed);
+	return reading->unplaced == NIL &&
+		   (validation.decline != NULL ||
+			(validation.frame != NULL &&
+			 block_fit_frame(asker, block, validation.frame, &misfit) != NULL));
+}
+
 static void
 try_block(void *argument)
 {
@@ -168,6 +190,12 @@ try_block(void *argument)
 			check, SEVERITY_WARNING, block->name,
 			"It is withdrawn, as %s changed. Review it, and certify it with metric_review().",
 			strings_prose(changes, "and"));
+	foreach_ptr (const char, question, doc_strings(doc_get(block->definition, "questions")))
+	{
+		if (problems == NIL && !fits_sample(check->asker, block, question))
+			check_report(check, SEVERITY_WARNING, block->name,
+						 "It does not fit its question \"%s\". Change one of the two.", question);
+	}
 	foreach_ptr (Problem, problem, problems)
 		check_report(check, SEVERITY_ERROR, block->name, "%s", problem->message);
 	foreach_ptr (Problem, problem,

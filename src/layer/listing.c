@@ -105,7 +105,7 @@ fill_from_model(ListedTable *table, Model *model)
 	table->model = model;
 	if (table->description == NULL)
 		table->description = model->naming.description;
-	if (table->time == NULL && model->default_time != NULL)
+	if (doc_is_null(doc_get(table->entry, "time")) && model->default_time != NULL)
 		table->time = listing_bare_column(model->default_time->expr);
 	if (table->feed == NULL)
 		table->feed = model->feed;
@@ -131,7 +131,7 @@ make_table(const Layer *layer, TableName name, const Doc *entry)
 	table->description = doc_get_text(entry, "description");
 	table->domains = doc_strings(doc_get(entry, "domains"));
 	table->keys = key != NIL ? list_make1(key) : NIL;
-	table->time = doc_get_text(entry, "time");
+	table->time = doc_is(doc_get(entry, "time"), DOC_STRING) ? doc_get_text(entry, "time") : NULL;
 	foreach_ptr (Feed, feed, layer->feeds)
 	{
 		if (string_equal(feed->name, doc_get_text(entry, "feed")))

@@ -105,7 +105,8 @@ listing_verify_table(Loader *loader, Layer *layer, const Doc *entry)
 		loader_problem(loader, entry, "The table %s is listed twice. Merge the two entries.",
 					   table_name_sql(table->name));
 	(void) read_text(loader, entry, "description");
-	(void) read_text(loader, entry, "time");
+	if (!doc_is(doc_get(entry, "time"), DOC_BOOL))
+		(void) read_text(loader, entry, "time");
 	(void) read_bool(loader, entry, "generated_sql", true);
 	foreach_ptr (const char, key, string_split("synonyms domains key hide", " "))
 		(void) read_strings(loader, entry, key);
@@ -151,7 +152,8 @@ verify_advice(Loader *loader, Layer *layer, const Doc *entry)
 	List *known = NIL;
 
 	foreach_ptr (ListedTable, table, listing_of(layer)->tables)
-		known = list_concat(known, table->domains);
+		foreach_ptr (const char, domain, table->domains)
+			known = strings_append_unique(known, domain);
 	foreach_ptr (const char, domain, read_strings(loader, entry, "domains"))
 	{
 		if (!strings_contain(known, domain))

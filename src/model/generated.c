@@ -118,7 +118,7 @@ submit(Writing *writing, const char *sql)
 
 	if (verdict.problems != NIL)
 		return verdict.problems;
-	draft = draft_make(answer, writing->wording->reading, &verdict);
+	draft = draft_make(writing->wording->reading, &verdict);
 	if (draft_was_rejected(draft))
 		return chat_add_problem(NIL, "rejected", "A reviewer has rejected this statement.", NIL);
 	guarded_note_values(answer, writing->wording->reading);
@@ -166,13 +166,61 @@ converse(Writing *writing)
 }
 
 static bool
-can_be_met(const Wording *wording)
+is_amount(const Mention *mention)
+{
+	return mention->column != NULL && mention->value == NULL &&
+		   table_column_is_amount(mention->table, mention->column);
+}
+
+/* Words that could be part of a metric's name are taken only for an amount, and nothing else. */
+static bool
+claims_fragment(const Wording *wording)
+{
+	bool is_claimed = false;
+
+	foreach_ptr (Mention, mention, wording->mentions)
+	{
+		if (!words_hold(words_of(wording_mention_text(wording, mention)),
+						wording->reading->fragment))
+			continue;
+		if (!is_amount(mention) && mention->length == 1)
+			return false;
+		is_claimed |= mention->table != NULL;
+	}
+	return is_claimed;
+}
+
+/* One word for amounts in unrelated tables, of which the question names neither. */
+static bool
+is_ambiguous(const Asker *asker, const Wording *wording)
+{
+	foreach_ptr (Mention, a, wording->mentions)
+	{
+		foreach_ptr (Mention, b, is_amount(a) ? wording->mentions : NIL)
+		{
+			if (a->start == b->start && is_amount(b) && a->table != b->table &&
+				!tables_share_key(asker, a->table, b->table) &&
+				!wording_names(wording, a->table, NULL) && !wording_names(wording, b->table, NULL))
+				return true;
+		}
+	}
+	return false;
+}
+
+static bool
+can_be_met(const Asker *asker, const Wording *wording)
 {
 	bool names_subject = false;
 
 	foreach_ptr (Mention, mention, wording->mentions)
 		names_subject |= mention->table != NULL && mention->value == NULL;
-	return names_subject && wording->strange == NIL && !reading_lacks_period(wording->reading);
+
+	/* A period could apply to either of two events, or to none. */
+	if (!ranges_are_all(wording->period) && list_length(wording_time_names(wording)) != 1)
+		return false;
+	return names_subject && wording->strange == NIL && !reading_lacks_period(wording->reading) &&
+		   (wording->reading->fragment == NULL || claims_fragment(wording)) &&
+		   !is_ambiguous(asker, wording);
 }
 
 /* Declines if the words would have found their columns but for the role's policies. */
@@ -181,8 +229,8 @@ decline_if_hidden(Answer *answer, const Reading *reading)
 {
 	Asker *asker = answer->asker;
 
-	if (!can_be_met(wording_read(asker, answer->question, reading,
-								 tables_unrestricted(asker->layer, AUTHOR_MODEL))))
+	if (!can_be_met(asker,
+					wording_read(asker, reading, tables_unrestricted(asker->layer, AUTHOR_MODEL))))
 		return false;
 	answer_decline(answer, access_forbid(asker, NULL));
 	return true;
@@ -215,8 +263,8 @@ generated_lane_answer(Answer *answer, const Reading *reading)
 	writing.tables = tables_open(answer->asker, AUTHOR_MODEL);
 	if (writing.tables == NIL)
 		return false;
-	writing.wording = wording_read(answer->asker, answer->question, reading, writing.tables);
-	if (!can_be_met(writing.wording))
+	writing.wording = wording_read(answer->asker, reading, writing.tables);
+	if (!can_be_met(answer->asker, writing.wording))
 		return decline_if_hidden(answer, reading);
 	writing.inspected = generated_choose_tables(&writing);
 	if (!settle_period(&writing))
@@ -306,6 +354,6 @@ generated_lane_problems(Asker *asker, const char *sql, const char *question)
 		return chat_add_problem(NIL, "not_open", "The rules decline this question, or ask back.",
 								NIL);
 	if (reading != NULL)
-		request->wording = wording_read(asker, question, reading, request->tables);
+		request->wording = wording_read(asker, reading, request->tables);
 	return statement_guard(request).problems;
 }

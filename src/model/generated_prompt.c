@@ -52,6 +52,19 @@ grouping_column(const OpenTable *table, const StatedGrouping *grouping)
 	return NULL;
 }
 
+/* A column that only holds such a table's key cannot stand in for it, as it lacks the date. */
+static bool
+names_dated_table(const Wording *wording, int start)
+{
+	foreach_ptr (Mention, mention, wording->mentions)
+	{
+		if (mention->start == start && mention->table != NULL && mention->column == NULL &&
+			mention->table->listed->time != NULL)
+			return true;
+	}
+	return false;
+}
+
 /* The parts of the question that a table can serve: its mentions by place, then the rest. */
 static Bitmapset *
 needs_met(const Wording *wording, const OpenTable *table)
@@ -61,14 +74,15 @@ needs_met(const Wording *wording, const OpenTable *table)
 
 	foreach_ptr (Mention, mention, wording->mentions)
 	{
-		if (mention->table == table)
+		if (mention->table == table &&
+			(mention->column == NULL || !names_dated_table(wording, mention->start)))
 			met = bms_add_member(met, mention->start);
 	}
 	foreach_ptr (WantedValue, value, wording->values)
 		met = holds_value(table, value) ? bms_add_member(met, next + foreach_current_index(value))
 										: met;
 	next += list_length(wording->values);
-	foreach_ptr (StatedGrouping, grouping, wording->reading->groupings)
+	foreach_ptr (StatedGrouping, grouping, wording->groupings)
 		met = grouping_column(table, grouping)
 				  ? bms_add_member(met, next + foreach_current_index(grouping))
 				  : met;
@@ -201,7 +215,7 @@ groupings(const Writing *writing)
 {
 	List *all = NIL;
 
-	foreach_ptr (StatedGrouping, grouping, writing->wording->reading->groupings)
+	foreach_ptr (StatedGrouping, grouping, writing->wording->groupings)
 	{
 		const char *name = linitial(grouping->names);
 

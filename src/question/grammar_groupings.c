@@ -120,6 +120,10 @@ choose_route(Parse *parse, const Span *span, List *routes)
 			return route;
 		labels = strings_append(labels, route_label(route));
 	}
+
+	/* What an unknown measure is grouped by is for the lane that knows it. */
+	if (parse->metrics == NIL && span_find(parse, ROLE(UNKNOWN)) != NULL)
+		return linitial(routes);
 	return list_nth(
 		routes, parse_choose(parse, psprintf("Which \"%s\" do you mean?", span_quote(parse, span)),
 							 labels));

@@ -26,11 +26,11 @@ Reading *
 question_read(Asker *asker, const char *text)
 {
 	Findings *findings = read_afresh(reader_prepare(asker, text), NULL);
+	Reading *reading = findings->decline != NULL ? NULL : reading_from_findings(findings);
+	bool asks_back =
+		findings->candidates != NIL && !findings->is_certain && !findings->lacks_metric;
 
-	if (findings->decline != NULL ||
-		(findings->candidates != NIL && !findings->is_certain && !findings->lacks_metric))
-		return NULL;
-	return reading_from_findings(findings);
+	return reading != NULL && asks_back && reading->fragment == NULL ? NULL : reading;
 }
 
 static Decline *
@@ -121,16 +121,26 @@ may_hand_on(const Parse *parse)
 		   span_find(parse, ROLE(WHY)) == NULL;
 }
 
+/* The whole name of a block's measure or of a listed column beats part of a metric's name. */
+static bool
+try_whole_names(Answer *answer, const Findings *findings)
+{
+	const Reading *reading = reading_from_findings(findings);
+
+	return reading->fragment != NULL && may_hand_on(findings->best) &&
+		   (blocks_answer_reading(answer, reading) || generated_lane_answer(answer, reading));
+}
+
 static void
 hand_on(Answer *answer, const Findings *findings)
 {
 	Reading *reading = reading_from_findings(findings);
 	Decline *decline = refusal_of_part(answer->asker, reading);
-	const Parse *parse = findings->best;
 
 	answer->unplaced = reading->unplaced;
 
-	if (decline == NULL && may_hand_on(parse) && try_other_lanes(answer, reading, &decline))
+	if (decline == NULL && may_hand_on(findings->best) &&
+		try_other_lanes(answer, reading, &decline))
 		return;
 	answer->resolved_by = decline != NULL ? answer->resolved_by : RESOLVED_BY_RULES;
 	answer_decline(answer, decline != NULL ? decline : reading_decline(findings, reading));
@@ -150,6 +160,8 @@ settle(Answer *answer, const Findings *findings)
 	/* One metric that the words only hint at is too little to keep them from the other lanes. */
 	if (list_length(findings->candidates) == 1 && may_hand_on(findings->best) &&
 		try_other_lanes(answer, reading_from_findings(findings), &decline))
+		return true;
+	if (list_length(findings->candidates) > 1 && try_whole_names(answer, findings))
 		return true;
 	answer->resolved_by = RESOLVED_BY_RULES;
 	return ask_back(answer, findings);

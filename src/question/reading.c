@@ -83,6 +83,18 @@ stated_value(const Parse *parse, const Span *span)
 	return stated;
 }
 
+static bool
+is_bare(const Parse *parse, const Grouping *grouping)
+{
+	Role by = grouping->introduced_by;
+	bool is_entity = grouping->route != NULL && grouping->route->entity != NULL;
+
+	if (grouping->span->role != ROLE_FIELD || grouping->grain != GRAIN_NONE || by == ROLE_BY ||
+		by == ROLE_EACH || by == ROLE_ACROSS || by == ROLE_SPLIT)
+		return false;
+	return is_entity || (by != ROLE_PER && grouping != parse->ranking.ranked);
+}
+
 static StatedGrouping *
 stated_grouping(const Parse *parse, const Grouping *grouping, bool has_metrics)
 {
@@ -90,6 +102,7 @@ stated_grouping(const Parse *parse, const Grouping *grouping, bool has_metrics)
 
 	stated->words = span_quote(parse, grouping->span);
 	stated->names = list_copy(grouping->names);
+	stated->is_bare = is_bare(parse, grouping);
 	foreach_ptr (Sense, sense, has_metrics ? NIL : grouping->span->senses)
 	{
 		if (sense->dimension != NULL && !sense->is_hidden)
@@ -139,6 +152,31 @@ stated_values(const Parse *parse)
 	return values;
 }
 
+static bool
+is_subject(const Parse *parse, const Reading *reading, const Span *span)
+{
+	const RoleSet of_period = ROLE(PERIOD) | ROLE(EXTENT) | ROLE(CALENDAR);
+	const RoleSet connecting = ROLE(OR) | ROLE(BY) | ROLE(PER) | ROLE(EACH) | ROLE(ACROSS) |
+							   ROLE(SPLIT) | ROLE(SEPARATELY) | ROLE(NOT);
+
+	foreach_ptr (StatedValue, value, reading->values)
+	{
+		if (span_is(span, ROLE(VALUE) | ROLE(TERM)) &&
+			strcmp(value->words, span_quote(parse, span)) == 0)
+			return false;
+	}
+	foreach_ptr (Grouping, grouping, parse->groupings)
+	{
+		if (grouping->span == span)
+			return is_bare(parse, grouping);
+	}
+	if (span->role >= FIRST_KEYWORD_ROLE && span->role < FIRST_BINDING_ROLE)
+		return !span->is_placed;
+	if (span->role == ROLE_NUMBER && span->number == parse->ranking.limit)
+		return !span->is_placed;
+	return !span->is_placed || !span_is(span, of_period | connecting);
+}
+
 Reading *
 reading_from_findings(const Findings *findings)
 {
@@ -146,6 +184,7 @@ reading_from_findings(const Findings *findings)
 	Reading *reading = palloc0(sizeof(Reading));
 	bool has_metrics = metrics_are_settled(findings);
 
+	reading->question = parse->question->sentence->text;
 	reading->placed = placed_part(parse, has_metrics);
 	reading->candidates = has_metrics ? parse->metrics : NIL;
 	reading->period = parse->timing.ranges != NIL ? parse->timing.ranges : ranges_all();
@@ -157,6 +196,14 @@ reading_from_findings(const Findings *findings)
 	foreach_ptr (Grouping, grouping, parse->groupings)
 		reading->groupings =
 			lappend(reading->groupings, stated_grouping(parse, grouping, has_metrics));
+	foreach_span (span, parse)
+	{
+		if (span->role == ROLE_METRIC && span->mention->is_partial && findings->candidates != NIL &&
+			!findings->is_certain)
+			reading->fragment = span_quote(parse, span);
+		if (is_subject(parse, reading, span))
+			reading->subject = lappend(reading->subject, span_quote(parse, span));
+	}
 	return reading;
 }
 
