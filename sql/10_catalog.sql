@@ -146,7 +146,8 @@ CREATE TABLE metric_agent.feeds (
     append_only boolean NOT NULL,
     CHECK (is_static = (loaded_at IS NULL))
 );
-COMMENT ON TABLE metric_agent.feeds IS 'the loads that fill the warehouse, and where each is logged';
+COMMENT ON TABLE metric_agent.feeds
+    IS 'the loads that fill the warehouse, and where each is logged';
 
 CREATE TABLE metric_agent.feed_mappings (
     position integer NOT NULL,
@@ -220,7 +221,8 @@ CREATE TABLE metric_agent.sources (
     path text, -- null for text that came with no file's name
     body text NOT NULL
 );
-COMMENT ON TABLE metric_agent.sources IS 'the files as loaded, kept for searching; no part of the version';
+COMMENT ON TABLE metric_agent.sources
+    IS 'the files as loaded, kept for searching; no part of the version';
 
 CREATE FUNCTION metric_agent.layer_changed() RETURNS trigger
     LANGUAGE c SET search_path = pg_catalog, pg_temp

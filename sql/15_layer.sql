@@ -19,4 +19,5 @@ COMMENT ON FUNCTION metric_export() IS 'the semantic layer as YAML that loads ba
 CREATE FUNCTION metric_check(only_check text DEFAULT NULL)
     RETURNS TABLE (severity text, check_name text, object text, message text)
     LANGUAGE c SET search_path = pg_catalog, pg_temp AS 'MODULE_PATHNAME';
-COMMENT ON FUNCTION metric_check(text) IS 'tries the layer against the warehouse: a row per finding';
+COMMENT ON FUNCTION metric_check(text)
+    IS 'tries the layer against the warehouse: a row per finding';

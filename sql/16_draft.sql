@@ -15,7 +15,8 @@ $$;
 CREATE FUNCTION metric_agent.draft_element_name(name text, prefix text) RETURNS text
     LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp
 AS $$
-    SELECT CASE WHEN name ~ '^((nano|micro|milli)?second|minute|hour|day|week|month|quarter|year|metric_time)$'
+    SELECT CASE WHEN name
+        ~ '^((nano|micro|milli)?second|minute|hour|day|week|month|quarter|year|metric_time)$'
                 THEN prefix || '_' || name ELSE name END
 $$;
 
@@ -62,7 +63,8 @@ BEGIN
     WHERE c.oid = relation;
     IF NOT FOUND THEN
         EXECUTE format('SELECT count(DISTINCT v) <= $1 AND coalesce(avg(octet_length(v)), 0) <= $2
-                        FROM (SELECT %I::text AS v FROM %s LIMIT 2000) AS sample', attribute, relation)
+                        FROM (SELECT %I::text AS v FROM %s LIMIT 2000)
+                            AS sample', attribute, relation)
             INTO is_category USING most_values, most_bytes;
     END IF;
     RETURN is_category;
@@ -82,7 +84,8 @@ AS $$
         (SELECT a.attname
          FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid
          WHERE a.attrelid = relation AND a.attnum > 0 AND NOT a.attisdropped
-           AND CASE WHEN metric_agent.draft_name(a.attname) ~ format('^(id|%s_(id|key|code))$', entity)
+           AND CASE WHEN metric_agent.draft_name(a.attname)
+               ~ format('^(id|%s_(id|key|code))$', entity)
                          AND (t.typcategory IN ('N', 'S') OR t.oid = 'uuid'::regtype)
                     THEN metric_agent.draft_is_key(relation, a.attname) END
          ORDER BY a.attnum LIMIT 1))
@@ -94,7 +97,8 @@ AS $$
     WITH named AS (
         SELECT c.oid, model, one, row_number() OVER (PARTITION BY one ORDER BY c.relname) AS number
         FROM pg_class c,
-             regexp_replace(metric_agent.draft_name(c.relname), '^(fct|fact|dim|tbl)_(?=[a-z])', '') AS model,
+             regexp_replace(metric_agent.draft_name(c.relname), '^(fct|fact|dim|tbl)_(?=[a-z])', '')
+                 AS model,
              metric_agent.draft_singular(model) AS one
         WHERE c.relnamespace = namespace AND NOT c.relispartition
           AND (c.relkind IN ('r', 'p', 'v', 'f') OR c.relkind = 'm' AND c.relispopulated)
@@ -114,9 +118,11 @@ AS $$
     SELECT t.relation
     FROM unnest(tables) t
     JOIN pg_attribute key ON (key.attrelid, key.attname) = (t.relation, t.key),
-    LATERAL (SELECT bool_or(k.confrelid = t.relation AND k.confkey = ARRAY[key.attnum]) AS is_declared
+    LATERAL (SELECT bool_or(k.confrelid = t.relation AND k.confkey = ARRAY[key.attnum])
+        AS is_declared
              FROM pg_constraint k
-             WHERE k.conrelid = source.attrelid AND k.contype = 'f' AND k.conkey = ARRAY[source.attnum]) fk
+             WHERE k.conrelid = source.attrelid AND k.contype = 'f'
+                 AND k.conkey = ARRAY[source.attnum]) fk
     WHERE t.relation <> source.attrelid
       AND coalesce(fk.is_declared,
                    metric_agent.draft_name(source.attname) ~ format('^%s_(id|key|code)$', t.entity)
@@ -152,17 +158,21 @@ CREATE FUNCTION metric_agent.draft_columns(tables metric_agent.draft_table[])
     RETURNS SETOF metric_agent.draft_column LANGUAGE sql SET search_path = pg_catalog, pg_temp
 AS $$
     SELECT t.relation, a.attnum, a.attname,
-           metric_agent.draft_numbered(name, row_number() OVER (PARTITION BY t.relation, name ORDER BY a.attnum)),
+           metric_agent.draft_numbered(name,
+               row_number() OVER (PARTITION BY t.relation, name ORDER BY a.attnum)),
            CASE WHEN metric_agent.draft_is_personal(t.model, name) THEN 'personal'
                 WHEN target IS NOT NULL AND base <> 'date'::regtype THEN 'reference'
                 WHEN base IN ('timestamp'::regtype, 'timestamptz'::regtype)
-                     AND name ~ '(^|_)(loaded|synced|ingested|extracted|batched|load_time)(_|$)' THEN 'load'
-                WHEN base IN ('date'::regtype, 'timestamp'::regtype, 'timestamptz'::regtype) THEN 'time'
+                     AND name ~ '(^|_)(loaded|synced|ingested|extracted|batched|load_time)(_|$)'
+                         THEN 'load'
+                WHEN base IN ('date'::regtype, 'timestamp'::regtype, 'timestamptz'::regtype)
+                    THEN 'time'
                 WHEN a.attname = t.key THEN 'key'
                 WHEN name ~ '(^|_)(id|key|uuid)$' THEN NULL
                 WHEN y.typcategory IN ('B', 'E') THEN 'category'
                 WHEN y.typcategory = 'S'
-                    THEN CASE WHEN metric_agent.draft_is_category(t.relation, a.attname) THEN 'category' END
+                    THEN CASE WHEN metric_agent.draft_is_category(t.relation, a.attname)
+                        THEN 'category' END
                 WHEN base = ANY ('{int2,int4,int8,numeric,float4,float8}'::regtype[])
                      AND name !~
             '(^|_)(year|quarter|month|week|day|hour|minute|age|rate|ratio|percent|pct|avg|'
@@ -190,11 +200,13 @@ CREATE FUNCTION metric_agent.draft_entities(tables metric_agent.draft_table[],
 AS $$
     WITH keyed AS (
         SELECT t.* FROM unnest(tables) t
-        JOIN unnest(columns) c ON (c.relation, c.attribute) = (t.relation, t.key) AND c.use IN ('key', 'reference')
+        JOIN unnest(columns) c ON (c.relation, c.attribute) = (t.relation, t.key)
+            AND c.use IN ('key', 'reference')
     ), proposed AS (
         SELECT c.relation, c.attribute, c.target, t.key, t.entity,
                CASE WHEN count(*) OVER (PARTITION BY c.relation, c.target) = 1 THEN t.entity
-                    ELSE metric_agent.draft_element_name(regexp_replace(c.name, '_(id|key|code)$', ''), t.entity)
+                    ELSE metric_agent.draft_element_name(regexp_replace(c.name, '_(id|key|code)$',
+                        ''), t.entity)
                END AS name
         FROM unnest(columns) c JOIN keyed t ON t.relation = c.target
         WHERE c.use = 'reference'
@@ -202,7 +214,8 @@ AS $$
         SELECT p.relation, p.attribute, p.target, p.key, p.entity,
                CASE WHEN p.name = p.entity THEN p.name
                     WHEN p.name IN (SELECT entity FROM unnest(tables))
-                         OR EXISTS (SELECT FROM proposed q WHERE q.name = p.name AND q.target <> p.target)
+                         OR EXISTS (SELECT FROM proposed q WHERE q.name = p.name
+                             AND q.target <> p.target)
                         THEN p.name || '_' || p.entity
                     ELSE p.name END AS name
         FROM proposed p
@@ -218,10 +231,13 @@ CREATE FUNCTION metric_agent.draft_entry(VARIADIC pairs text[]) RETURNS text
     LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
     SELECT '{' || string_agg(pairs[i] || ': ' ||
-                             CASE WHEN pairs[i] = 'type_params' OR pairs[i + 1] COLLATE "C" ~ '^[a-z_]+$'
-                                       AND pairs[i + 1] NOT IN ('null', 'false', 'yes', 'no', 'on', 'off')
+                             CASE WHEN pairs[i] = 'type_params'
+                                 OR pairs[i + 1] COLLATE "C" ~ '^[a-z_]+$'
+                                       AND pairs[i + 1] NOT IN ('null', 'false', 'yes', 'no', 'on',
+                                           'off')
                                   THEN pairs[i + 1]
-                                  ELSE to_json(regexp_replace(pairs[i + 1], '[[:cntrl:]]', ' ', 'g'))::text END,
+                                  ELSE to_json(regexp_replace(pairs[i + 1], '[[:cntrl:]]', ' ',
+                                      'g'))::text END,
                              ', ' ORDER BY i) || '}'
     FROM generate_series(1, cardinality(pairs), 2) AS i
     WHERE pairs[i + 1] IS NOT NULL
@@ -237,10 +253,11 @@ $$;
 
 CREATE TYPE metric_agent.draft_measure AS (relation regclass, number integer, entry text);
 
--- A count for each table and a sum for each amount. A name that several want takes its entity's too.
+-- A count for each table and a sum for each amount. A shared name gets its entity in front.
 CREATE FUNCTION metric_agent.draft_measures(tables metric_agent.draft_table[],
                                             columns metric_agent.draft_column[])
-    RETURNS SETOF metric_agent.draft_measure LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+    RETURNS SETOF metric_agent.draft_measure
+    LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
     WITH wanted AS (
         SELECT relation, entity, 0 AS number, 'count' AS agg, '1' AS expr,
@@ -265,7 +282,8 @@ AS $$
 $$;
 
 -- Rows are counted on the time that looks most like their own event, and least like a later one.
-CREATE FUNCTION metric_agent.draft_model(t metric_agent.draft_table, columns metric_agent.draft_column[],
+CREATE FUNCTION metric_agent.draft_model(t metric_agent.draft_table,
+    columns metric_agent.draft_column[],
                                          all_entities metric_agent.draft_entity[],
                                          measures metric_agent.draft_measure[])
     RETURNS text LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
@@ -279,8 +297,10 @@ AS $$
     )
     SELECT concat(
         E'semantic_model:\n  name: ', to_json(t.model), E'\n',
-        '  description: ' || to_json(regexp_replace(obj_description(t.relation, 'pg_class'), '[[:cntrl:]]', ' ', 'g')) || E'\n',
-        '  node_relation: ', (SELECT metric_agent.draft_entry('schema_name', relnamespace::regnamespace::text,
+        '  description: ' || to_json(regexp_replace(obj_description(t.relation, 'pg_class'),
+            '[[:cntrl:]]', ' ', 'g')) || E'\n',
+        '  node_relation: ', (SELECT metric_agent.draft_entry('schema_name',
+            relnamespace::regnamespace::text,
                                                               'alias', quote_ident(relname))
                               FROM pg_class WHERE oid = t.relation), E'\n',
         (SELECT '  defaults: ' || metric_agent.draft_entry('agg_time_dimension', element) || E'\n'
@@ -290,11 +310,13 @@ AS $$
         (SELECT '  primary_entity: ' || to_json(t.entity) || E'\n'
          WHERE NOT EXISTS (SELECT FROM entities WHERE type = 'primary')),
         metric_agent.draft_list('entities', ARRAY(
-            SELECT metric_agent.draft_entry('name', name, 'type', type, 'expr', quote_ident(attribute))
+            SELECT metric_agent.draft_entry('name', name, 'type', type, 'expr',
+                quote_ident(attribute))
             FROM entities ORDER BY type <> 'primary', name COLLATE "C")),
         metric_agent.draft_list('dimensions', ARRAY(
             SELECT metric_agent.draft_entry(
-                       'name', element, 'type', CASE use WHEN 'time' THEN 'time' ELSE 'categorical' END,
+                       'name', element, 'type', CASE use WHEN 'time'
+                           THEN 'time' ELSE 'categorical' END,
                        'expr', nullif(quote_ident(attribute), element),
                        'type_params', CASE use WHEN 'time' THEN '{time_granularity: day}' END,
                        'description', description)
@@ -303,17 +325,20 @@ AS $$
             SELECT entry FROM unnest(measures) WHERE relation = t.relation ORDER BY number)),
         (SELECT '  # Left out as personal: ' || string_agg(name, ', ' ORDER BY number) || E'\n'
          FROM unnest(columns) WHERE relation = t.relation AND use = 'personal'),
-        (SELECT '  # Left out as neither a category nor an amount: ' || string_agg(name, ', ' ORDER BY number) || E'\n'
+        (SELECT '  # Left out as neither a category nor an amount: '
+            || string_agg(name, ', ' ORDER BY number) || E'\n'
          FROM unnest(columns) WHERE relation = t.relation AND use IS NULL))
 $$;
 
-CREATE FUNCTION metric_agent.draft_feeds(tables metric_agent.draft_table[], columns metric_agent.draft_column[])
+CREATE FUNCTION metric_agent.draft_feeds(tables metric_agent.draft_table[],
+    columns metric_agent.draft_column[])
     RETURNS text[] LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
     SELECT ARRAY(
         SELECT DISTINCT ON (t.model COLLATE "C")
                format('{name: %s, models: [%1$s], loaded_at: %s}', to_json(t.model),
-                      metric_agent.draft_entry('table', t.relation::text, 'column', quote_ident(c.attribute)))
+                      metric_agent.draft_entry('table', t.relation::text, 'column',
+                          quote_ident(c.attribute)))
         FROM unnest(tables) t JOIN unnest(columns) c USING (relation)
         WHERE c.use = 'load'
         ORDER BY t.model COLLATE "C", c.number)
@@ -324,8 +349,10 @@ CREATE FUNCTION metric_draft_layer(schema name) RETURNS text
 AS $$
 DECLARE
     namespace constant oid := (SELECT oid FROM pg_namespace WHERE nspname = schema);
-    tables constant metric_agent.draft_table[] := ARRAY(SELECT metric_agent.draft_tables(namespace));
-    columns constant metric_agent.draft_column[] := ARRAY(SELECT metric_agent.draft_columns(tables));
+    tables constant metric_agent.draft_table[] :=
+        ARRAY(SELECT metric_agent.draft_tables(namespace));
+    columns constant metric_agent.draft_column[] :=
+        ARRAY(SELECT metric_agent.draft_columns(tables));
     entities constant metric_agent.draft_entity[] :=
         ARRAY(SELECT metric_agent.draft_entities(tables, columns));
     measures constant metric_agent.draft_measure[] :=
@@ -336,7 +363,8 @@ BEGIN
         RAISE invalid_schema_name USING MESSAGE = format('schema "%s" does not exist', schema),
             HINT = 'Give the name as pg_namespace has it, without quotes.';
     ELSIF cardinality(tables) = 0 THEN
-        RAISE undefined_table USING MESSAGE = format('schema "%s" has no table that you may read', schema),
+        RAISE undefined_table USING MESSAGE = format('schema "%s" has no table that you may read',
+            schema),
             HINT = 'Grant SELECT on its tables, or bring in a warehouse''s with IMPORT FOREIGN SCHEMA.';
     END IF;
     RETURN concat(
@@ -349,4 +377,5 @@ BEGIN
         metric_agent.draft_list('feeds', metric_agent.draft_feeds(tables, columns)));
 END
 $$;
-COMMENT ON FUNCTION metric_draft_layer(name) IS 'a first semantic layer for a schema''s tables, as YAML';
+COMMENT ON FUNCTION metric_draft_layer(name)
+    IS 'a first semantic layer for a schema''s tables, as YAML';

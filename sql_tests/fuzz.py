@@ -28,7 +28,8 @@ CREATE FUNCTION verdict(state text, message text) RETURNS text LANGUAGE sql AS $
 
 CREATE FUNCTION judge(answer jsonb, is_sql boolean) RETURNS text LANGUAGE sql AS $$
     SELECT CASE WHEN answer #>> '{failure,code}' IN ('INTERNAL_ERROR', 'RESULT_CONTRACT_MISMATCH')
-                  OR answer #>> '{failure,code}' IN ('INVALID_SQL', 'COLUMN_NOT_FOUND') AND NOT is_sql
+                  OR answer #>> '{failure,code}' IN ('INVALID_SQL', 'COLUMN_NOT_FOUND')
+                     AND NOT is_sql
                 THEN answer ->> 'failure'
                 WHEN (SELECT count(*) FROM metric_card(answer)) = 0 THEN 'an empty card'
                 WHEN answer ->> 'status' = 'answered' THEN 'ok' ELSE 'refused' END $$;
@@ -51,31 +52,42 @@ BEGIN
 EXCEPTION
     WHEN SQLSTATE 'FUZZ0' THEN RETURN 'ok';
     WHEN assert_failure THEN RETURN 'the export loads as another layer';
-    WHEN OTHERS THEN RETURN verdict(CASE WHEN loaded IS NULL THEN SQLSTATE ELSE 'XX' END, SQLERRM);
+    WHEN OTHERS THEN
+        RETURN verdict(CASE WHEN loaded IS NULL THEN SQLSTATE ELSE 'XX' END, SQLERRM);
 END $$;
 """
 
-YAML_JUNK = ["", "~", "[]", "{}", "[[]]", "[~]", "[{}]", "{a: b}", "{name: ~}", "true", "0", "-1",
-             "1e999", "9" * 30, '""', '" "', '"\\0"', "é", "*a", "&a x", "<<", "!!str", "|", "? ",
-             "ref(", "source('a')", "a.b.c.d", "{{ Metric('mrr', []) }}", "1 day", "x" * 300]  # fmt: skip
-ODD_VALUES: list[Any] = [None, True, 0, -1, 1.5, 10**30, "", " ", "'", "%s", "\\", "é", "x" * 300, [],
-                         {}, [[]], [None], {"": {}}, "__", "-", "9999-12-31", "0001-01-01"]  # fmt: skip
+YAML_JUNK = [
+    "", "~", "[]", "{}", "[[]]", "[~]", "[{}]", "{a: b}", "{name: ~}", "true", "0", "-1", "1e999",
+    "9" * 30, '""', '" "', '"\\0"', "é", "*a", "&a x", "<<", "!!str", "|", "? ", "ref(",
+    "source('a')", "a.b.c.d", "{{ Metric('mrr', []) }}", "1 day", "x" * 300,
+]  # fmt: skip
+ODD_VALUES: list[Any] = [
+    None, True, 0, -1, 1.5, 10**30, "", " ", "'", "%s", "\\", "é", "x" * 300, [],
+    {}, [[]], [None], {"": {}}, "__", "-", "9999-12-31", "0001-01-01",
+]  # fmt: skip
 PERIODS: list[Any] = [2025, "2026", "2026-03", "2026-Q1", "2026-03-09", "2026-02-30",
                       "2026-03-09 10:00", {"last": 3}, {"last": 2**31 - 1}]  # fmt: skip
 GRAINS = ["hour", "day", "week", "month", "quarter", "year", "day_of_week", "extract_dow"]
-SQL_PIECES = ["=", "<>", "<", "AND", "OR", "NOT", "(", ")", ",", "IS NULL", "IN ('a', 'b')", "1", "'",
-              "'2026-01-01'", "::int", "::date", "lower(", "CASE WHEN", "THEN", "END", "--", "/*", ";",
-              "BETWEEN", "{{", "}}", "$1", "[1]", "COLLATE \"C\"", "SELECT", "NULL", "/ 0", "LIKE '%'",
-              "interval '1 day'", "ARRAY[]", "ROW(1, 2)", "AT TIME ZONE 'UTC'", "é"]  # fmt: skip
-WORDS = ["by", "top", "0", "3", "99999999999", "last", "per", "not", "except", "vs", "and", "or", "in",
-         "since", "between", "Q5", "FY", "February 30", "year 0", "-", "%", "'", '"', "?", "é", "💶",
-         "over", "share of", "growth", "days", "weeks ago", "first", "1/2/3", "x" * 200]  # fmt: skip
+SQL_PIECES = [
+    "=", "<>", "<", "AND", "OR", "NOT", "(", ")", ",", "IS NULL", "IN ('a', 'b')", "1", "'",
+    "'2026-01-01'", "::int", "::date", "lower(", "CASE WHEN", "THEN", "END", "--", "/*", ";",
+    "BETWEEN", "{{", "}}", "$1", "[1]", "COLLATE \"C\"", "SELECT", "NULL", "/ 0", "LIKE '%'",
+    "interval '1 day'", "ARRAY[]", "ROW(1, 2)", "AT TIME ZONE 'UTC'", "é",
+]  # fmt: skip
+WORDS = [
+    "by", "top", "0", "3", "99999999999", "last", "per", "not", "except", "vs", "and", "or", "in",
+    "since", "between", "Q5", "FY", "February 30", "year 0", "-", "%", "'", '"', "?", "é", "💶",
+    "over", "share of", "growth", "days", "weeks ago", "first", "1/2/3", "x" * 200,
+]  # fmt: skip
 
 
 def psql(script: str) -> subprocess.CompletedProcess[str]:
     command = ["psql", "-XqAt", "-v", "ON_ERROR_STOP=1"]
     environment = os.environ | {"PGCLIENTENCODING": "UTF8"}
-    return subprocess.run(command, input=script, capture_output=True, encoding="utf-8", env=environment)
+    return subprocess.run(
+        command, input=script, capture_output=True, encoding="utf-8", env=environment
+    )
 
 
 def mutate(tokens: list[str], junk: list[str]) -> list[str]:

@@ -105,6 +105,10 @@ $$, '{"schema_map": {"prod": "w"}}') AS manifest;
 SELECT load(:'small') = load(U&'\FEFF' || replace(replace(:'small', E'---\n', E'---\n# empty\n---\n' || U&'\FEFF'), E'\n', E'\r\n')
     || E'name: project\nconfig-version: 2\nmetrics: {project: {+enabled: true}}\n---\n[a, list]\n---\nsource: a\nmetrics: {enabled: true}\n--- # file: chart.yml\nx: {{ a }}: b\n');
 
+-- A table's name is text, even if YAML takes it for something else.
+SELECT load(:'small' || 'metric_agent: {tables: [{table: false}]}', '{"schema": "w"}') AS odd \gset
+SELECT :'odd' = load(metric_export());
+
 -- Everything else that a layer can hold, and its way back out.
 \set text `cat sql_tests/include/every_key.yaml`
 SELECT load(:'text') AS everything \gset

@@ -15,7 +15,10 @@ qualify(Loader *loader, Doc *entry, const char *key)
 	TableName table;
 
 	if (doc_get_text(entry, key) != NULL && read_table(loader, entry, key, &table))
+	{
+		doc_get(entry, key)->kind = DOC_STRING;
 		doc_get(entry, key)->text = table_name_sql(table);
+	}
 }
 
 /* ref() and the load's schema options mean something only during the load. */

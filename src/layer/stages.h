@@ -22,7 +22,11 @@ extern Loader *loader_begin(const Doc *options);
 extern void loader_limit_size(int64 bytes);
 extern void loader_finish(Loader *loader);
 
-/* yaml_read.c and files.c add to the loader's documents. Text is in UTF-8; file may be NULL. */
+/* yaml_read.c: one file's documents. */
+extern void yaml_parse(Loader *loader, const char *text, const char *file);
+extern bool yaml_is_over_budget(const Loader *loader);
+
+/* yaml_stream.c and files.c add to the loader's documents. Text is in UTF-8; file may be NULL. */
 extern void yaml_read(Loader *loader, const char *text, const char *file);
 extern void files_read(Loader *loader, const char *path);
 
