@@ -6,6 +6,7 @@
 
 #include "answer/result.h"
 #include "common/strings.h"
+#include "warehouse/spine.h"
 
 static void
 note_ties(Answer *answer, const Tally *tally)
@@ -56,6 +57,23 @@ note_null_groups(Answer *answer)
 			psprintf("Any rows with no %s are left out.", strings_prose(names, "or")));
 }
 
+/* A row is labelled with its whole week or month, even if the period takes only some of it. */
+static void
+note_partial_buckets(Answer *answer)
+{
+	const Field *series = answer->frame->series;
+
+	foreach_ptr (TimeRange, range, series ? answer->frame->period : NIL)
+	{
+		if (spine_bucket_start(answer->asker, series, range->start) != range->start ||
+			spine_bucket_start(answer->asker, series, range->end) != range->end)
+			answer_add_caveat(
+				answer, "partial_bucket",
+				psprintf("A %s at the edge of the period counts only its days within the period.",
+						 series->custom ? series->custom->name : grain_name(series->grain)));
+	}
+}
+
 void
 caveats_from_clearance(Answer *answer, const Clearance *clearance)
 {
@@ -75,6 +93,7 @@ caveats_from_result(Answer *answer, const Tally *tally)
 {
 	if (!tally->has_value)
 		answer_add_caveat(answer, "no_rows", "No row matches the request.");
+	note_partial_buckets(answer);
 	note_ties(answer, tally);
 	note_snapshot(answer, tally);
 	note_null_groups(answer);

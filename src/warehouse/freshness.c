@@ -160,17 +160,6 @@ cut_to_settled(Judgement *judgement)
 }
 
 static Timestamp
-bucket_start(Asker *asker, const Field *series, Timestamp time)
-{
-	const CustomPeriod *period;
-
-	if (series->custom == NULL || TIMESTAMP_NOT_FINITE(time))
-		return calendar_floor(time, series->grain, asker->layer->week_start);
-	period = spine_period_at(asker, series->custom, time);
-	return period ? period->range.start : time;
-}
-
-static Timestamp
 data_start(const Judgement *judgement)
 {
 	Timestamp latest = DT_NOBEGIN;
@@ -189,7 +178,7 @@ drop_unsettled_buckets(Judgement *judgement)
 {
 	const Subject *subject = &judgement->subject;
 	Timestamp settled = settled_until(subject);
-	Timestamp end = bucket_start(subject->asker, subject->series, settled);
+	Timestamp end = spine_bucket_start(subject->asker, subject->series, settled);
 
 	if (end == DT_NOEND)
 		return;
@@ -250,7 +239,7 @@ judge_comparison(Judgement *judgement)
 		return;
 	judgement->result->frame = frame_without_growth_before(frame, start);
 	if (earlier != DT_NOBEGIN ||
-		(frame->series && bucket_start(asker, frame->series, start) < start))
+		(frame->series && spine_bucket_start(asker, frame->series, start) < start))
 		add_caveat(judgement, "partial_period",
 				   psprintf("The data starts on %s, so no growth is given from a period that "
 							"starts before then.",

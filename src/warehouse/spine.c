@@ -129,3 +129,14 @@ spine_period_at(Asker *asker, const CustomGrain *grain, Timestamp time)
 {
 	return spine_period_from(asker, grain, time, 0);
 }
+
+Timestamp
+spine_bucket_start(Asker *asker, const Field *series, Timestamp time)
+{
+	const CustomPeriod *period;
+
+	if (series->custom == NULL || TIMESTAMP_NOT_FINITE(time))
+		return calendar_floor(time, series->grain, asker->layer->week_start);
+	period = spine_period_at(asker, series->custom, time);
+	return period ? period->range.start : time;
+}

@@ -5,7 +5,7 @@
 #ifndef METRIC_AGENT_SPINE_H
 #define METRIC_AGENT_SPINE_H
 
-#include "access/access.h"
+#include "request/frame.h"
 
 typedef struct CustomPeriod
 {
@@ -22,5 +22,8 @@ extern const CustomPeriod *spine_period_at(Asker *asker, const CustomGrain *grai
 /* The period that many after the time's own, or before it if negative; NULL off the spine. */
 extern const CustomPeriod *spine_period_from(Asker *asker, const CustomGrain *grain, Timestamp time,
 											 int steps);
+
+/* The start of the bucket that holds a time, at a standard or a custom grain. */
+extern Timestamp spine_bucket_start(Asker *asker, const Field *series, Timestamp time);
 
 #endif
