@@ -72,7 +72,7 @@ extern char *database_value(const char *sql, ...) __attribute__((sentinel));
 /* Prints each row's first column on a line, and returns how many there were. */
 extern int database_print(FILE *out, PGresult *result);
 
-/* files.c */
+/* files.c: these need the connection, whose encoding they check the text against. */
 extern char *files_read(const char *path);
 extern char *files_read_layer(const char *path); /* a file or a folder tree, as one YAML stream */
 

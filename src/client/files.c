@@ -4,7 +4,6 @@
  */
 #include <dirent.h>
 #include <errno.h>
-#include <iconv.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -25,20 +24,12 @@ typedef struct Walk
 
 /* The server would refuse the whole stream, without saying which file is at fault. */
 static bool
-is_utf8(char *text, size_t length)
+is_utf8(const char *text, size_t length)
 {
-	iconv_t converter = iconv_open("UTF-8", "UTF-8");
-	bool is_valid = strlen(text) == length;
+	char *quoted = PQescapeLiteral(database, text, length); /* checks the encoding as it goes */
+	bool is_valid = quoted != NULL && strlen(text) == length;
 
-	while (is_valid && length > 0)
-	{
-		char scratch[4096];
-		char *out = scratch;
-		size_t room = sizeof(scratch);
-
-		is_valid = iconv(converter, &text, &length, &out, &room) != (size_t) -1 || errno == E2BIG;
-	}
-	iconv_close(converter);
+	PQfreemem(quoted);
 	return is_valid;
 }
 

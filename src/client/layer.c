@@ -12,6 +12,13 @@
 #include "client/client.h"
 
 static void
+log_in(const Invocation *invocation)
+{
+	database_open(&invocation->login);
+	database_find_extension();
+}
+
+static void
 load(const char *documents, json_object *options, const char *verb)
 {
 	(void) database_print(
@@ -20,21 +27,13 @@ load(const char *documents, json_object *options, const char *verb)
 							   documents, json_text(options), verb, NULL));
 }
 
-static char *
-read_files_and_log_in(const Invocation *invocation)
-{
-	char *documents = files_read_layer(invocation->operand);
-
-	database_open(&invocation->login);
-	database_find_extension();
-	return documents;
-}
-
 ExitStatus
 command_load(const Invocation *invocation)
 {
-	char *documents = read_files_and_log_in(invocation);
+	char *documents;
 
+	log_in(invocation);
+	documents = files_read_layer(invocation->operand);
 	load(documents, invocation->options, "Loaded");
 	free(documents);
 	return EXIT_OK;
@@ -56,7 +55,7 @@ print_and_count(PGresult *result)
 static int
 begin_trial(const Invocation *invocation)
 {
-	char *documents = read_files_and_log_in(invocation);
+	char *documents = files_read_layer(invocation->operand);
 	char *before = database_value("SELECT metric_agent.meanings()", NULL);
 
 	PQclear(database_query("BEGIN", NULL));
@@ -83,6 +82,7 @@ end_trial(int problems)
 ExitStatus
 command_check(const Invocation *invocation)
 {
+	log_in(invocation);
 	return end_trial(begin_trial(invocation));
 }
 
@@ -146,13 +146,17 @@ command_score(const Invocation *invocation)
 	const char *split = json_member_text(invocation->settings, "split");
 	const char *baseline_path = json_member_text(invocation->settings, "baseline");
 	const char *save_path = json_member_text(invocation->settings, "save");
-	char *baseline = baseline_path != NULL ? read_baseline(baseline_path) : text_format("null");
-	int problems = begin_trial(invocation);
-	char *grades = database_value(
+	char *baseline;
+	char *grades;
+	int problems;
+
+	log_in(invocation);
+	baseline = baseline_path != NULL ? read_baseline(baseline_path) : text_format("null");
+	problems = begin_trial(invocation);
+	grades = database_value(
 		"SELECT jsonb_agg(jsonb_build_object('id', id, 'outcome', outcome, 'question', question))"
 		" FROM @.metric_grade(nullif($1, ''))",
 		split != NULL ? split : "", NULL);
-
 	problems += report_grades(grades, baseline);
 
 	/* A run that fails must not become the baseline that lets the next one pass. */
