@@ -90,6 +90,18 @@ SELECT allowed && '{refund__reason}'
 FROM metric_validate('{"metrics": ["refunds"], "group_by": ["refund__reasn"]}');
 RESET SESSION AUTHORIZATION;
 
+-- For every kind of metric, compared and shared, a lead gets what an owner gets by filtering.
+SELECT name, own = filtered AND own LIKE '[[%'
+FROM metric_list(),
+     LATERAL (SELECT jsonb_build_object('metrics', ARRAY[name], 'share', name = 'orders') ||
+                  '{"group_by": ["metric_time__month"], "compare": "previous_year"}',
+                     CASE WHEN 'order__region' = ANY (dimensions) THEN 'order' ELSE 'customer' END)
+         AS r (request, entity),
+     ask('lead_apac', request || '{"filters": {"metric_time__year": 2025}}') AS own,
+     ask(request || jsonb_build_object('filters', jsonb_build_object(
+         'metric_time__year', 2025, entity || '__region', 'APAC'))) AS filtered
+ORDER BY name COLLATE "C";
+
 -- The row filter goes to the warehouse with the rest.
 SELECT as_role('lead_emea', $$SELECT metric_sql('{"metrics": ["units_sold"]}')$$);
 
@@ -101,6 +113,29 @@ CREATE POLICY extra ON metric_agent.metrics AS RESTRICTIVE TO finance USING (nam
 SELECT ask('finance', :'total');
 DROP POLICY extra ON metric_agent.metrics;
 SELECT ask('finance', :'total');
+
+-- With no reader, the warehouse's own policy applies through the asker's user mapping.
+CREATE ROLE regress_remote LOGIN;
+\connect regress_warehouse
+GRANT USAGE ON SCHEMA analytics TO regress_remote;
+GRANT SELECT ON ALL TABLES IN SCHEMA analytics TO regress_remote;
+ALTER TABLE analytics.fct_orders ENABLE ROW LEVEL SECURITY;
+CREATE POLICY amer ON analytics.fct_orders TO regress_remote USING (region = 'AMER');
+\connect regress_front
+ALTER ROLE regress_remote PASSWORD 'remote';
+BEGIN;
+SELECT count(*) > 0 FROM metric_load(replace(:'layer', 'reader: shop_reader', ''));
+GRANT USAGE ON SCHEMA analytics TO analyst;
+GRANT SELECT ON ALL TABLES IN SCHEMA analytics TO analyst;
+CREATE USER MAPPING FOR analyst SERVER warehouse
+    OPTIONS (user 'regress_remote', password 'remote', password_required 'false');
+SELECT ask(:'total'), ask('analyst', :'total'), ask('finance', :'total');
+SELECT as_role('analyst', $$SELECT "values" FROM metric_describe('orders') WHERE name = 'order__region'$$);
+ROLLBACK;
+\connect regress_warehouse
+DROP OWNED BY regress_remote;
+\connect regress_front
+DROP ROLE regress_remote;
 
 -- A dropped and recreated role starts with nothing.
 SELECT ask('regress_member', :'total');
