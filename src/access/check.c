@@ -57,7 +57,7 @@ try_row_filters(void *argument)
 static void
 check_hidden_columns(Check *check, const Rules *rules)
 {
-	foreach_ptr (ColumnName, column, list_concat_copy(rules->denied, rules->masked))
+	foreach_ptr (ColumnName, column, rules->columns)
 	{
 		Oid table = table_name_oid(column->table);
 

@@ -240,8 +240,7 @@ clearance_masks(const Clearance *clearance, TableName table, const char *column)
 {
 	foreach_ptr (Grant, grant, clearance->grants)
 	{
-		if (columns_contain(grant->rules->masked, table, column) ||
-			columns_contain(grant->rules->denied, table, column))
+		if (rules_hide_column(grant->rules, table, column))
 			return true;
 	}
 	return false;

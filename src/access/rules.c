@@ -4,8 +4,7 @@
  *
  * Hiding spreads upwards: from columns and closed models to the dimensions and entities on them,
  * and from those to each metric that reads one. A mask hides as much as a denial does, since a
- * metric over a column of nulls would be a wrong number. They differ for SQL that names the column
- * itself, which a mask lets run.
+ * metric over a column of nulls would be a wrong number.
  */
 #include "postgres.h"
 
@@ -31,9 +30,9 @@ policy_restricts(const Policy *policy)
 }
 
 bool
-columns_contain(const List *columns, TableName table, const char *name)
+rules_hide_column(const Rules *rules, TableName table, const char *name)
 {
-	foreach_ptr (ColumnName, column, columns)
+	foreach_ptr (ColumnName, column, rules->columns)
 	{
 		if (strcmp(column->name, name) == 0 && strcmp(column->table.name, table.name) == 0 &&
 			strcmp(column->table.schema, table.schema) == 0)
@@ -125,20 +124,13 @@ hide_targets(Rules *rules, const Layer *layer, const List *names)
 }
 
 static bool
-hides_column(const Rules *rules, TableName table, const char *name)
-{
-	return columns_contain(rules->denied, table, name) ||
-		   columns_contain(rules->masked, table, name);
-}
-
-static bool
 hides_sql(const Rules *rules, const Model *model, const char *sql)
 {
 	if (bms_is_member(model->index, rules->hidden.models))
 		return true;
 	foreach_ptr (Reference, reference, expression_of_layer(sql)->references)
 	{
-		if (hides_column(rules, model->table, reference->name))
+		if (rules_hide_column(rules, model->table, reference->name))
 			return true;
 	}
 	return false;
@@ -206,8 +198,7 @@ rules_make(Layer *layer, Policy *policy)
 	Rules *rules = palloc0(sizeof(Rules));
 
 	rules->policy = policy;
-	rules->denied = hide_targets(rules, layer, policy->deny);
-	rules->masked = hide_targets(rules, layer, policy->mask);
+	rules->columns = hide_targets(rules, layer, list_concat_copy(policy->deny, policy->mask));
 	if (policy_restricts(policy))
 	{
 		foreach_ptr (Model, model, layer->models)
@@ -231,6 +222,6 @@ rules_allow(const Rules *rules, const Reads *reads)
 	foreach_ptr (Entity, entity, reads->entities)
 		hides |= bms_is_member(entity->index, rules->hidden.entities);
 	foreach_ptr (ColumnName, column, reads->columns)
-		hides |= hides_column(rules, column->table, column->name);
+		hides |= rules_hide_column(rules, column->table, column->name);
 	return !hides;
 }

@@ -22,8 +22,7 @@ typedef struct Rules
 {
 	Policy *policy;
 	LayerParts hidden; /* with all that is built on them */
-	List *denied;	   /* ColumnName */
-	List *masked;
+	List *columns;	   /* ColumnName: those denied or masked */
 } Rules;
 
 /* What an entry of deny or mask names. All are empty if it names nothing. */
@@ -44,7 +43,7 @@ typedef struct Grant
 extern Target rules_target(const Layer *layer, const char *name);
 extern Rules *rules_make(Layer *layer, Policy *policy);
 extern bool rules_allow(const Rules *rules, const Reads *reads);
-extern bool columns_contain(const List *columns, TableName table, const char *name);
+extern bool rules_hide_column(const Rules *rules, TableName table, const char *name);
 
 extern bool policy_restricts(const Policy *policy);
 
