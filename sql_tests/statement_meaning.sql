@@ -86,6 +86,12 @@ missing_subject|SELECT count(*) FROM dim_customers
 ok|SELECT count(*) FROM (SELECT customer_id FROM fct_orders WHERE order_date_local BETWEEN '2025-01-01' AND '2025-12-31' GROUP BY 1 HAVING count(*) >= 3) c
 missing_operation|SELECT count(*) FROM (SELECT customer_id FROM fct_orders WHERE order_date_local BETWEEN '2025-01-01' AND '2025-12-31' GROUP BY 1 HAVING count(*) >= 2) c
 wrong_measure|SELECT count(*) FROM fct_orders WHERE order_date_local BETWEEN '2025-01-01' AND '2025-12-31' GROUP BY customer_id HAVING count(*) > 2
+?|revenue minus cost of goods by category for 2025
+ok|SELECT category, sum(net_amount_eur - quantity * unit_cost) FROM fct_order_lines l JOIN dim_products USING (product_id) JOIN fct_orders USING (order_id) WHERE status <> 'cancelled' AND l.order_date_local BETWEEN '2025-01-01' AND '2025-12-31' GROUP BY 1
+repeated_rows|SELECT category, sum(net_revenue_eur - quantity * unit_cost) FROM fct_order_lines l JOIN dim_products USING (product_id) JOIN fct_orders USING (order_id) WHERE status <> 'cancelled' AND l.order_date_local BETWEEN '2025-01-01' AND '2025-12-31' GROUP BY 1
+wrong_measure|SELECT category, sum(quantity * net_amount_eur - quantity * unit_cost) FROM fct_order_lines l JOIN dim_products USING (product_id) JOIN fct_orders USING (order_id) WHERE status <> 'cancelled' AND l.order_date_local BETWEEN '2025-01-01' AND '2025-12-31' GROUP BY 1
+?|unit cost of tents
+wrong_measure|SELECT sum(unit_cost) FROM dim_products WHERE category = 'Tents'
 ?|What was our shipping cost in March 2026?
 missing_subject|SELECT sum(quantity * unit_cost) FROM fct_order_lines JOIN dim_products USING (product_id) JOIN fct_orders o USING (order_id) WHERE status <> 'cancelled' AND o.order_date_local BETWEEN '2026-03-01' AND '2026-03-31'
 ?|How many deliveries were late in 2025?

@@ -34,7 +34,7 @@ metric_agent:
       columns:
         net_revenue_eur: {synonyms: [order value, net order value, order amount]}
         discount_eur: {description: Taken off the list price., synonyms: [discounted]}
-        tax_eur: {synonyms: [VAT]}
+        tax_eur: {synonyms: [VAT, sales tax]}
       required_filters:
         - sql: status != 'cancelled'
           for: [net_revenue_eur, gross_revenue_eur, discount_eur, tax_eur,
@@ -65,6 +65,7 @@ metric_agent:
       columns:
         unit_cost:
           description: What the shop pays its supplier for one item.
+          additive: false
           synonyms: [product cost, cost of goods, cost of goods sold, cost price]
 
     - table: analytics.fct_sessions

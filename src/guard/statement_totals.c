@@ -158,6 +158,13 @@ check_term(Analysis *analysis, const Total *total, Node *term)
 						 type_is_integer(column->column->type);
 		named = list_concat(named, mentions_of(wording, column));
 		column->has_reason = true;
+		if (strcmp(total->function, "sum") == 0 && list_length(columns) == 1 &&
+			string_equal(
+				doc_get_text(listed_column(column->read->table->listed, column->column->name),
+							 "additive"),
+				"false"))
+			guard_refuse(analysis, "wrong_measure", "%s does not add up by itself.",
+						 column->column->name);
 		if ((mentions_of(wording, column) == NIL && !is_weight) ||
 			table_column_is_identifier(column->read->table, column->column))
 			guard_refuse(analysis, "wrong_measure", "The question does not ask for %s(%s).",

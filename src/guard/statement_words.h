@@ -45,7 +45,7 @@ typedef struct Mention
 {
 	int start;
 	int length;
-	OpenTable *table; /* NULL for a metric that is more than one column, and so cannot be met */
+	OpenTable *table; /* NULL for a metric, which is met only if a column has the same words */
 	OpenColumn *column;
 	const char *value;
 	bool is_negated;

@@ -116,8 +116,9 @@ listing_verify_table(Loader *loader, Layer *layer, const Doc *entry)
 	verify_feed(loader, layer, entry);
 	foreach_doc (column, read_mapping(loader, entry, "columns"))
 	{
-		if (!read_keys(loader, column, "a column", "description synonyms values"))
+		if (!read_keys(loader, column, "a column", "description synonyms values additive"))
 			continue;
+		(void) read_bool(loader, column, "additive", true);
 		(void) read_text(loader, column, "description");
 		(void) read_strings(loader, column, "synonyms");
 		(void) read_strings(loader, column, "values");

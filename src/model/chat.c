@@ -144,15 +144,21 @@ chat_problems_to_doc(const List *problems)
 	return doc;
 }
 
-void
-chat_refuse(Answer *answer, Chat *chat, const List *problems)
+Doc *
+chat_send_refusal(Answer *answer, Chat *chat, const List *problems)
 {
 	Doc *refusal = doc_object();
 
 	doc_set(refusal, "problems", chat_problems_to_doc(problems));
 	chat->turns = lappend(chat->turns, psprintf("Refused: %s", model_json_quote(refusal)));
 	add_to_count(doc_get(answer->evidence, "model"), "refusals", 1);
-	answer_note_step(answer, "check", "refused", refusal);
+	return refusal;
+}
+
+void
+chat_refuse(Answer *answer, Chat *chat, const List *problems)
+{
+	answer_note_step(answer, "check", "refused", chat_send_refusal(answer, chat, problems));
 }
 
 List *

@@ -36,6 +36,9 @@ extern ToolCall chat_next_call(Answer *answer, Chat *chat);
 /* Adds a turn that refuses the last call for a list of Problem, and notes the step. */
 extern void chat_refuse(Answer *answer, Chat *chat, const List *problems);
 
+/* The same without the step, for problems that have one already. Returns what was sent. */
+extern Doc *chat_send_refusal(Answer *answer, Chat *chat, const List *problems);
+
 /* Problems as JSON: each one's code and message, and what is allowed instead. */
 extern Doc *chat_problems_to_doc(const List *problems);
 

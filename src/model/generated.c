@@ -155,8 +155,8 @@ converse(Writing *writing)
 			fail_as_invalid(answer, problems);
 			return true;
 		}
-		chat_refuse(answer, &writing->chat, problems);
-		answer_note_step(answer, "repair", "asked for", NULL);
+		(void) chat_send_refusal(answer, &writing->chat, problems);
+		answer_note_step(answer, "repair", ((Problem *) linitial(problems))->code, NULL);
 	}
 	ereport(
 		ERROR,
@@ -165,72 +165,15 @@ converse(Writing *writing)
 		 answer->large_budget ? 0 : errhint("The option {\"budget\": \"large\"} allows more.")));
 }
 
-static bool
-is_amount(const Mention *mention)
-{
-	return mention->column != NULL && mention->value == NULL &&
-		   table_column_is_amount(mention->table, mention->column);
-}
-
-/* Words that could be part of a metric's name are taken only for an amount, and nothing else. */
-static bool
-claims_fragment(const Wording *wording)
-{
-	bool is_claimed = false;
-
-	foreach_ptr (Mention, mention, wording->mentions)
-	{
-		if (!words_hold(words_of(wording_mention_text(wording, mention)),
-						wording->reading->fragment))
-			continue;
-		if (!is_amount(mention) && mention->length == 1)
-			return false;
-		is_claimed |= mention->table != NULL;
-	}
-	return is_claimed;
-}
-
-/* One word for amounts in unrelated tables, of which the question names neither. */
-static bool
-is_ambiguous(const Asker *asker, const Wording *wording)
-{
-	foreach_ptr (Mention, a, wording->mentions)
-	{
-		foreach_ptr (Mention, b, is_amount(a) ? wording->mentions : NIL)
-		{
-			if (a->start == b->start && is_amount(b) && a->table != b->table &&
-				!tables_share_key(asker, a->table, b->table) &&
-				!wording_names(wording, a->table, NULL) && !wording_names(wording, b->table, NULL))
-				return true;
-		}
-	}
-	return false;
-}
-
-static bool
-can_be_met(const Asker *asker, const Wording *wording)
-{
-	bool names_subject = false;
-
-	foreach_ptr (Mention, mention, wording->mentions)
-		names_subject |= mention->table != NULL && mention->value == NULL;
-
-	/* A period could apply to either of two events, or to none. */
-	if (!ranges_are_all(wording->period) && list_length(wording_time_names(wording)) != 1)
-		return false;
-	return names_subject && wording->strange == NIL && !reading_lacks_period(wording->reading) &&
-		   (wording->reading->fragment == NULL || claims_fragment(wording)) &&
-		   !is_ambiguous(asker, wording);
-}
-
 /* Declines if the words would have found their columns but for the role's policies. */
 static bool
 decline_if_hidden(Answer *answer, const Reading *reading)
 {
 	Asker *asker = answer->asker;
+	Writing unrestricted = {.answer = answer,
+							.tables = tables_unrestricted(asker->layer, AUTHOR_MODEL)};
 
-	if (!can_be_met(asker,
-					wording_read(asker, reading, tables_unrestricted(asker->layer, AUTHOR_MODEL))))
+	if (!generated_take_question(&unrestricted, reading))
 		return false;
 	answer_decline(answer, access_forbid(asker, NULL));
 	return true;
@@ -249,7 +192,10 @@ settle_period(Writing *writing)
 	writing->wording->period = guarded_cut_period(answer, writing->wording->reading, listed);
 	decline = guarded_freshness(answer, listed, writing->wording->period)->decline;
 	if (decline != NULL)
+	{
+		answer_note_step(answer, "freshness", decline_kind_name(decline->kind), NULL);
 		answer_decline(answer, decline);
+	}
 	return decline == NULL;
 }
 
@@ -263,10 +209,8 @@ generated_lane_answer(Answer *answer, const Reading *reading)
 	writing.tables = tables_open(answer->asker, AUTHOR_MODEL);
 	if (writing.tables == NIL)
 		return false;
-	writing.wording = wording_read(answer->asker, reading, writing.tables);
-	if (!can_be_met(answer->asker, writing.wording))
+	if (!generated_take_question(&writing, reading))
 		return decline_if_hidden(answer, reading);
-	writing.inspected = generated_choose_tables(&writing);
 	if (!settle_period(&writing))
 		return true;
 	generated_open_chat(&writing);

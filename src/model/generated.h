@@ -22,6 +22,9 @@ typedef struct Writing
 extern GuardRequest *generated_guard_request(Asker *asker, const List *tables, const char *sql);
 extern Verdict generated_check(Writing *writing, const char *sql);
 
+/* generated_scope.c. If it does take it, sets the wording and the tables inspected. */
+extern bool generated_take_question(Writing *writing, const Reading *reading);
+
 /* generated_prompt.c */
 extern List *generated_choose_tables(const Writing *writing);
 extern void generated_open_chat(Writing *writing);
