@@ -12,10 +12,12 @@
 #include "optimizer/cost.h"
 #include "optimizer/paths.h"
 
+#include "common/compat.h"
 #include "common/identity.h"
 #include "warehouse/shipping.h"
 
 static set_rel_pathlist_hook_type next_hook = NULL;
+static set_join_pathlist_hook_type next_join_hook = NULL;
 static bool is_steering = false;
 
 static bool
@@ -50,6 +52,28 @@ steer_level(PlannerInfo *root, RelOptInfo *rel, Index index, RangeTblEntry *entr
 		enable_hashjoin = enable_mergejoin = enable_hashagg = enable_sort = !level_can_ship(root);
 }
 
+/*
+ * One condition that cannot ship keeps its join here. With every method off, a low row estimate
+ * would then choose a nested loop, so that join is planned again with hashing allowed.
+ */
+static void
+steer_join(PlannerInfo *root, RelOptInfo *join, RelOptInfo *outer, RelOptInfo *inner, JoinType type,
+		   JoinPathExtraData *extra)
+{
+	if (next_join_hook != NULL)
+		next_join_hook(root, join, outer, inner, type, extra);
+	if (!is_steering || enable_hashjoin)
+		return;
+	foreach_ptr (Path, path, join->pathlist)
+	{
+		if (IsA(path, ForeignPath))
+			return;
+	}
+	enable_hashjoin = true;
+	add_paths_to_joinrel(root, join, outer, inner, type, extra->sjinfo, extra->restrictlist);
+	enable_hashjoin = false;
+}
+
 void
 shipping_begin(void)
 {
@@ -67,6 +91,8 @@ shipping_begin(void)
 	{
 		next_hook = set_rel_pathlist_hook;
 		set_rel_pathlist_hook = steer_level;
+		next_join_hook = set_join_pathlist_hook;
+		set_join_pathlist_hook = steer_join;
 		is_installed = true;
 	}
 	for (size_t i = 0; i < lengthof(turned_off); i++)
