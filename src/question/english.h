@@ -109,9 +109,10 @@ typedef enum Shade
 	SHADE_SO_FAR,
 	SHADE_NOW,
 	SHADE_LATEST,
+	SHADE_CLOSING,
 	SHADE_FISCAL, /* CALENDAR */
 	SHADE_ADDS,	  /* FOLLOW_UP */
-	SHADE_OPEN	  /* RELATIVE: at a question's start it asks for something */
+	SHADE_OPEN	  /* RELATIVE: it may be the question word. CHANGE: the two figures will do */
 } Shade;
 
 typedef struct Keyword
@@ -119,7 +120,7 @@ typedef struct Keyword
 	Role role;
 	Shade shade;
 	int number;		   /* a Grain, or a set of weekdays with a bit for each */
-	const char *name;  /* an operator, a date part or a unit, as requests and layers write it */
+	const char *name;  /* an operator, a date part, a unit, or what a superlative measures */
 	const char *words; /* its phrases, parted by "|" */
 } Keyword;
 
@@ -141,6 +142,8 @@ typedef enum WordClass
 	WORDS_MONEY,
 	WORDS_UNIT,
 	WORDS_DEGREES,
+	WORDS_GENERIC, /* after a value, they only say what kind of thing it is */
+	WORDS_STRETCH, /* so do these beside a range of dates */
 	WORDS_NO_VALUE,
 	WORDS_SOURCE,
 	WORDS_TARGET,

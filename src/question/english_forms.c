@@ -17,7 +17,7 @@ const char english_spellings[] =
 	"previous=prev maximum=max department=dept license=licence licenses=licences center=centre "
 	"centers=centres color=colour colors=colours organization=organisation "
 	"utilization=utilisation give=gimme revenue=revenues transactions=txns transaction=txn "
-	"accounts=accts account=acct approximately=approx between=btwn i=im";
+	"accounts=accts account=acct approximately=approx between=btwn i=im you=u your=ur";
 
 /* Those that the regular rules get wrong. */
 const char english_plurals[] =
@@ -38,12 +38,13 @@ const char english_past_forms[] =
 /* Words of one meaning that the stemmer keeps apart. */
 const char english_kin[] =
 	"sell=sale,seller depart=departure,leave,leaving,fly,flying arrive=land,landed,landing "
-	"buy=purchase,purchased,purchasing average=mean tax=vat with=including,inclusive "
-	"without=excluding,ex,exclusive distinct=unique,different customer=client,shopper,person "
-	"divert=diversion admit=admission subscribe=subscription deliver=delivery ship=shipment "
-	"pay=payment lose=loss fail=failure close=closure resolve=resolution convert=conversion "
-	"acquire=acquisition register=registration apply=application produce=production "
-	"consume=consumption use=usage punctuality=punctual rain=rainfall";
+	"buy=buyer,purchaser,purchase,purchased,purchasing average=mean tax=vat "
+	"with=including,inclusive without=excluding,ex,exclusive distinct=unique,different "
+	"customer=client,shopper,person divert=diversion admit=admission subscribe=subscription "
+	"deliver=delivery ship=shipment pay=payment lose=loss fail=failure close=closure "
+	"resolve=resolution convert=conversion acquire=acquisition register=registration "
+	"apply=application produce=production consume=consumption use=usage punctuality=punctual "
+	"rain=rainfall";
 
 const char english_months[] =
 	"1=january,jan 2=february,feb 3=march,mar 4=april,apr 5=may 6=june,jun 7=july,jul "
@@ -90,6 +91,11 @@ const char *const english_classes[WORD_CLASS_COUNT] = {
 		"second minute hour day week month year mile km kilometer kilometre meter metre inch "
 		"foot kg kilogram gram ton tonne lb pound liter litre gallon kwh mwh byte mb gb tb mph",
 	[WORDS_DEGREES] = "fahrenheit celsius centigrade f c",
+	[WORDS_GENERIC] =
+		"member person item good product gear equipment jet segment tier category type class "
+		"brand range market region area side",
+	[WORDS_STRETCH] =
+		"period timeframe window span range stretch spring summer autumn winter season",
 	[WORDS_NO_VALUE] = "none unknown unspecified missing null na unassigned",
 	[WORDS_SOURCE] =
 		"origin source from departure departed pickup start starting old previous sender "

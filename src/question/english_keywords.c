@@ -34,7 +34,10 @@ const Keyword english_keywords[] = {
 	 "in the data|in our data|data|in the system|stand|stand at|stood at|come to|came to|"
 	 "add up to|amount to|amounted to|end up|ended up|inclusive|respectively|corresponding|"
 	 "respective|level|goods|at all|as a whole|for me|for us|to me|to us|though|based|"
-	 "located|living|live|lives|whole|entire|any|use|using|used"},
+	 "located|living|live|lives|whole|entire|any|use|used|do you know|any idea|any chance|"
+	 "thing|guys|folks|btw|fyi|yo|morning all|dear|appreciate it|much appreciated|"
+	 "would be great|that would be great|would be helpful|sanity check|double check|"
+	 "out of curiosity|for reference|in the end|end up with|in question"},
 	{ROLE_ARTICLE, SHADE_NONE, 0, NULL, "a|an|the|our|my|your|their|its|those|these|own"},
 
 	/* Verbs too light to say which metric is meant. */
@@ -51,15 +54,19 @@ const Keyword english_keywords[] = {
 	 "flagged|flagged as|classed as|classified as|dated|operate|operated|operating|gain|"
 	 "gained|acquire|acquired|serve|served|belong to|belonging to"},
 	{ROLE_PREPOSITION, SHADE_NONE, 0, NULL,
-	 "in|on|at|for|during|via|through|thru|within|throughout|among|amongst|inside|due to|"
-	 "because of|owing to|in terms of|based on|measured by|according to|regarding|=|equals|"
-	 "equal to|named|called|in the case of|when it comes to|covering"},
+	 "in|on|at|for|during|via|through|thru|within|throughout|among|amongst|inside|using|"
+	 "due to|because|because of|caused by|attributed to|attributable to|in relation to|"
+	 "over the course of|in the course of|owing to|in terms of|based on|measured by|"
+	 "according to|regarding|=|equals|equal to|named|called|in the case of|when it comes to|"
+	 "covering"},
 	{ROLE_OF, SHADE_NONE, 0, NULL, "of"},
-	{ROLE_WITH, SHADE_NONE, 0, NULL, "with"},
+	{ROLE_WITH, SHADE_NONE, 0, NULL, "with|w"},
 	{ROLE_RELATIVE, SHADE_NONE, 0, NULL, "that|whose|in which|on which|for which"},
 	{ROLE_RELATIVE, SHADE_OPEN, 0, NULL, "who|where|when"},
 	{ROLE_WHICH, SHADE_NONE, 0, NULL, "which|what|whats|which of|which one|which ones|name the"},
-	{ROLE_ALL, SHADE_NONE, 0, NULL, "all|all of|all the|all of the"},
+	{ROLE_ALL, SHADE_NONE, 0, NULL,
+	 "all|all of|all the|all of the|everyone|everybody|everything|the whole of|whole of|"
+	 "the entirety of"},
 	{ROLE_ONLY, SHADE_NONE, 0, NULL,
 	 "only|just|solely|exclusively|alone|limited to|restricted to|limit to|restrict to|"
 	 "filtered to|filter to|filter on|filtered on|filtered by|filter by|specifically"},
@@ -107,7 +114,9 @@ const Keyword english_keywords[] = {
 	 "combinations|combo|combos"},
 	{ROLE_SEPARATELY, SHADE_NONE, 0, NULL,
 	 "separately|individually|side by side|next to each other|both|compare|comparing|"
-	 "comparison|comparison of|as separate rows|shown separately|listed separately"},
+	 "comparison|comparison of|as separate rows|one row each|a row each|one line each|"
+	 "one number each|one figure each|in separate rows|on separate rows|shown separately|"
+	 "listed separately"},
 	{ROLE_VERSUS, SHADE_NONE, 0, NULL,
 	 "versus|against|compared with|compared to|compared against|compare with|compare to|"
 	 "compare against|compares with|compares to|relative to|in comparison with|"
@@ -115,13 +124,14 @@ const Keyword english_keywords[] = {
 
 	/* Filters. */
 	{ROLE_NOT, SHADE_NONE, 0, NULL,
-	 "not|no|never|neither|except|except for|excepting|excluding|exclude|without|other than|"
-	 "apart from|aside from|besides|outside|outside of|but not|but|all but|everything but|"
-	 "anything but|everyone but|everywhere but|everything except|everywhere except|"
-	 "everyone except|anywhere but|anywhere except|anything other than|anywhere other than|"
-	 "leaving out|leave out|leaving aside|ignoring|ignore|omitting|omit|not counting|"
-	 "not including|not include|not count|exclusive of|with the exception of|take out|"
-	 "taking out|strip out|stripping out|remove|removing|filter out|filtering out|<>"},
+	 "not|no|never|neither|except|except for|excepting|excluding|exclude|without|w o|"
+	 "other than|apart from|aside from|besides|outside|outside of|but not|but|all but|"
+	 "everything but|anything but|everyone but|everywhere but|everything except|"
+	 "everywhere except|everyone except|anywhere but|anywhere except|anything other than|"
+	 "anywhere other than|leaving out|leave out|leaving aside|ignoring|ignore|omitting|omit|"
+	 "not counting|not including|not include|not count|exclusive of|with the exception of|"
+	 "take out|taking out|strip out|stripping out|remove|removing|filter out|filtering out|"
+	 "<>"},
 	{ROLE_NOT, SHADE_PREFIX, 0, NULL, "non"},
 	{ROLE_NOT, SHADE_POSTFIX, 0, NULL,
 	 "excluded|left out|omitted|removed|ignored|not included|not counted|taken out|"
@@ -168,10 +178,13 @@ const Keyword english_keywords[] = {
 	{ROLE_CHANGE, SHADE_NONE, 0, NULL,
 	 "change|changed|changes|difference|differ|increase|increased|decrease|decreased|rise|"
 	 "rose|risen|fall|fell|fallen|drop|dropped|decline|declined|move|moved|movement|improve|"
-	 "improved|shrink|shrank|go up|went up|go down|went down|up or down|go up or down|"
-	 "rise or fall|increase or decrease|grow or shrink|higher or lower|more or less|"
-	 "more or fewer|better or worse|absolute|absolute change|in absolute terms|variance|"
-	 "spike|spiked|dip|dipped"},
+	 "improved|shrink|shrank|go up|went up|go down|went down|rise or fall|"
+	 "increase or decrease|grow or shrink|by how much|by how many|how much more|"
+	 "how much less|how many more|how many fewer|how much higher|how much lower|absolute|"
+	 "absolute change|in absolute terms|variance|spike|spiked|dip|dipped"},
+	{ROLE_CHANGE, SHADE_OPEN, 0, NULL,
+	 "more|less|fewer|higher|lower|better|worse|bigger|smaller|up or down|go up or down|"
+	 "higher or lower|more or less|more or fewer|better or worse"},
 	{ROLE_CHANGE, SHADE_RELATIVE, 0, NULL,
 	 "growth|growth rate|grow|grew|grown|growing|percent change|percentage change|"
 	 "percent growth|percentage growth|rate of change"},
@@ -186,13 +199,21 @@ const Keyword english_keywords[] = {
 	{ROLE_EXTENT, SHADE_NOW, 0, NULL,
 	 "now|right now|currently|at the moment|at present|presently|as of now|as of right now"},
 	{ROLE_EXTENT, SHADE_LATEST, 0, NULL, "current|latest|most recent"},
+	{ROLE_EXTENT, SHADE_CLOSING, 0, NULL,
+	 "closing|ending|end of|the end of|period end|end of period|end of the period|balance|"
+	 "snapshot"},
+	{ROLE_EXTENT, SHADE_CLOSING, GRAIN_MONTH, NULL, "month end|end of month|end of the month"},
+	{ROLE_EXTENT, SHADE_CLOSING, GRAIN_QUARTER, NULL,
+	 "quarter end|end of quarter|end of the quarter"},
+	{ROLE_EXTENT, SHADE_CLOSING, GRAIN_YEAR, NULL, "year end|end of year|end of the year"},
 	{ROLE_CALENDAR, SHADE_NONE, 0, NULL, "calendar|calendar basis"},
 	{ROLE_CALENDAR, SHADE_FISCAL, 0, NULL, "fiscal|fiscal basis|fiscal calendar"},
 	{ROLE_FORECAST, SHADE_NONE, 0, NULL,
-	 "will|wo|going to be|going to have|going to get|going to make|going to sell|gonna|"
-	 "expect|expected|expecting|forecast|forecasts|forecasted|forecasting|predict|predicted|"
-	 "prediction|predictions|projected|projection|projections|anticipate|anticipated|likely|"
-	 "likely to|outlook|on track|on pace|future|upcoming|extrapolate"},
+	 "will|wo|we going to|are going to|is going to|it going to|going to be|going to have|"
+	 "going to get|going to make|going to sell|gonna|expect|expected|expecting|forecast|"
+	 "forecasts|forecasted|forecasting|predict|predicted|prediction|predictions|projected|"
+	 "projection|projections|anticipate|anticipated|likely|likely to|outlook|on track|"
+	 "on pace|future|upcoming|extrapolate"},
 	{ROLE_WHY, SHADE_NONE, 0, NULL,
 	 "why|how come|what caused|what drove|what explains|explain|what is driving|"
 	 "what is behind|cause of|root cause"},
@@ -200,11 +221,14 @@ const Keyword english_keywords[] = {
 	/* Rankings and thresholds. */
 	{ROLE_EXTREME, SHADE_HIGH, 0, NULL,
 	 "most|highest|largest|biggest|greatest|maximum|peak|peaked|longest|busiest|heaviest|"
-	 "hottest|warmest|wettest|most common|most frequent|most popular|most often|"
-	 "most frequently"},
+	 "most common|most frequent|most popular|most often|most frequently"},
 	{ROLE_EXTREME, SHADE_LOW, 0, NULL,
-	 "least|lowest|smallest|fewest|minimum|shortest|quietest|lightest|coldest|coolest|"
-	 "driest|least common|least popular|least often"},
+	 "least|lowest|smallest|fewest|minimum|shortest|quietest|lightest|least common|"
+	 "least popular|least often"},
+	{ROLE_EXTREME, SHADE_HIGH, 0, "temperature", "hottest|warmest"},
+	{ROLE_EXTREME, SHADE_LOW, 0, "temperature", "coldest|coolest"},
+	{ROLE_EXTREME, SHADE_HIGH, 0, "rain", "wettest|rainiest"},
+	{ROLE_EXTREME, SHADE_LOW, 0, "rain", "driest"},
 	{ROLE_EXTREME, SHADE_TOP, 0, NULL, "top|leading|led|top performing"},
 	{ROLE_EXTREME, SHADE_BOTTOM, 0, NULL, "bottom"},
 	{ROLE_EXTREME, SHADE_BEST, 0, NULL, "best|strongest|best performing"},

@@ -19,22 +19,6 @@ typedef struct Gloss
 	List *barred;	  /* Sentence */
 } Gloss;
 
-static int
-head_end(const Sentence *description)
-{
-	for (int i = 0; i < description->count; i++)
-	{
-		const Token *token = &description->tokens[i];
-
-		if (strcmp(token->word, "or") == 0)
-			return 0;
-		if ((i > 0 && (token->marks & (MARKS_BREAK | MARK_DOT | MARK_OPEN))) || token->is_number ||
-			english_is(token->word, WORDS_CONTRAST))
-			return i;
-	}
-	return description->count;
-}
-
 static Sentence *
 split_description(const Naming *naming)
 {
@@ -47,13 +31,14 @@ make_gloss(const Names *names, const Metric *metric)
 	Gloss *gloss = palloc0(sizeof(Gloss));
 
 	gloss->description = split_description(&metric->naming);
-	gloss->head_end = head_end(gloss->description);
+	gloss->head_end = lexicon_head_end(gloss->description);
 	for (int i = 0; i < gloss->head_end; i++)
 		gloss->has_and = gloss->has_and || strcmp(gloss->description->tokens[i].word, "and") == 0;
 	foreach_ptr (MetricPhrase, phrase, names->metric_phrases)
 	{
-		for (int i = 0;
-			 phrase->metric == metric && phrase->means == NULL && i < phrase->words->count; i++)
+		for (int i = 0; phrase->metric == metric && phrase->means == NULL &&
+						!phrase->is_description && i < phrase->words->count;
+			 i++)
 		{
 			if (i > 0 && english_is(phrase->words->tokens[i].word, WORDS_LINK))
 				break;
@@ -118,7 +103,7 @@ gloss_is_of_dimension(const Dimension *dimension, const Token *token)
 	if (find_stem(name, name->count, token->stem) != NULL)
 		return token->is_verb;
 	description = split_description(&dimension->naming);
-	word = find_stem(description, head_end(description), token->stem);
+	word = find_stem(description, lexicon_head_end(description), token->stem);
 	return word != NULL && (word->is_verb || token->is_verb);
 }
 
@@ -128,7 +113,7 @@ proper_name_at(const Sentence *description, const Sentence *sentence, int first)
 {
 	const Token *words = description->tokens;
 
-	for (int at = 1; at < head_end(description); at++)
+	for (int at = 1; at < lexicon_head_end(description); at++)
 	{
 		int count = 0;
 

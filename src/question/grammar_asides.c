@@ -24,6 +24,38 @@ make_filler(Span *first, Span *last)
 		retype(span, ROLE_FILLER);
 }
 
+static bool
+starts_clause(const Parse *parse, const Span *span)
+{
+	int marks = span_marks(parse, span);
+
+	return span->index == 0 || (marks & MARKS_BREAK) ||
+		   ((marks & MARK_SPACE) && (marks & (MARK_DOT | MARK_DASH)));
+}
+
+/* A whole clause about slides or a meeting, with nothing in it that could narrow the question. */
+static bool
+pass_over_clause(Parse *parse, Span *noun)
+{
+	const RoleSet idle = ROLES_LINKING | ROLE(UNKNOWN) | ROLE(PURPOSE) | ROLE(AND) |
+						 ROLE(COMBINED) | ROLE(VAGUE) | ROLE(GRAIN);
+	Span *first = noun;
+	Span *last = noun;
+
+	while (!starts_clause(parse, first))
+		first--;
+	while (last->index + 1 < parse->span_count && !starts_clause(parse, last + 1))
+		last++;
+	if (noun->role != ROLE_PURPOSE || last != noun ||
+		(span_roles_between(first - 1, last + 1) & ~idle) ||
+		!span_says(parse, first,
+				   "i|we|my|it|this|for|working|putting|preparing|prepping|need|quick") ||
+		last - first + 1 == parse->span_count)
+		return false;
+	make_filler(first, last);
+	return true;
+}
+
 static void
 pass_over_purpose(Parse *parse, Span *noun)
 {
@@ -31,7 +63,9 @@ pass_over_purpose(Parse *parse, Span *noun)
 	Span *article = span_before_in_clause(parse, noun, qualifiers);
 	Span *opener = span_before_in_clause(parse, article, 0);
 
-	if (!span_is(article, ROLE(ARTICLE)) || noun->index - article->index > MAX_PURPOSE_WORDS + 1)
+	if (span_is(span_after_in_clause(parse, noun, 0), ROLE(PURPOSE)) ||
+		pass_over_clause(parse, noun) || !span_is(article, ROLE(ARTICLE)) ||
+		noun->index - article->index > MAX_PURPOSE_WORDS + 1)
 		return;
 	if (span_says(parse, opener, "for|preparing|prepping|building|writing|updating|drafting"))
 		make_filler(opener, noun);
@@ -51,7 +85,10 @@ pass_over_restatement(Parse *parse, Span *marker)
 
 	if (span_is(word, ROLE(UNKNOWN)) && english_is(tokens[marker->first].stem, WORDS_CONTRAST) &&
 		gloss_restates(parse, &tokens[marker->first], span_head(parse, word)))
+	{
 		make_filler(marker, word);
+		parse->restates_description = true;
+	}
 }
 
 static bool
@@ -154,6 +191,33 @@ weigh_verb(Parse *parse, const Span *span)
 	}
 }
 
+static bool
+is_comparable(const Span *span)
+{
+	return span_is(span, ROLE(VALUE)) || (span_is(span, ROLE(PERIOD)) && span->number == 0);
+}
+
+/* "The period March to May", "the summer months June to August" */
+static bool
+only_names_period(const Parse *parse, const Span *span)
+{
+	const Span *next = span_after_in_clause(parse, span, ROLE(OF) | ROLE(GRAIN) | ROLE(ARTICLE));
+	const Span *before = span_before_in_clause(parse, span, 0);
+	const char *word = span_head(parse, span)->word;
+
+	if (span->role == ROLE_UNKNOWN && strcmp(word, "period") == 0)
+		return span_is(next, ROLE(PERIOD)) || span_is(before, ROLE(PERIOD));
+	if (!span_is(next, ROLE(PERIOD)))
+		return false;
+	if (span->role == ROLE_UNKNOWN)
+		return next->period->shape == SHAPE_RANGE && english_is(word, WORDS_STRETCH);
+	return span->role == ROLE_GRAIN && span->keyword.shade != SHADE_ADVERB &&
+		   span->keyword.number == (int) next->period->from.grain &&
+		   grammar_introducer(parse, span) == NULL &&
+		   span_find(parse, ROLE(EXTREME) | ROLE(COMPARATOR) | ROLE(SORT)) == NULL &&
+		   span_is(before, ROLE(ARTICLE) | ROLE(FILLER));
+}
+
 /* Words that mean something in one place and nothing in another. */
 static void
 settle_by_place(Parse *parse, Span *span)
@@ -170,6 +234,13 @@ settle_by_place(Parse *parse, Span *span)
 	else if (span_says(parse, span, "fell") && span_is(before, ROLE(METRIC)) &&
 			 span_is(span_before(parse, before, ROLE(OF) | ROLE(UNKNOWN)), ROLE(QUANTITY)))
 		retype(span, ROLE_VERB);
+	else if (span->role == ROLE_COMPARATOR &&
+			 span_says(parse, span, "more|less|fewer|higher|lower") &&
+			 is_comparable(span_after(parse, span, ROLES_LINKING)))
+		*span = (Span){ROLE_VERSUS, span->index, span->first, span->end,
+					   .keyword = {.role = ROLE_VERSUS}};
+	else if (only_names_period(parse, span))
+		retype(span, ROLE_FILLER);
 	else if (span->role == ROLE_VERB)
 		weigh_verb(parse, span);
 }

@@ -83,7 +83,7 @@ grammar_comparison(Parse *parse)
 		if (span->role == ROLE_SHIFT)
 			read_shift(parse, span);
 	}
-	if (span_find(parse, ROLE(CHANGE)) != NULL && parse->timing.compare == NULL &&
+	if (span_find_change(parse) != NULL && parse->timing.compare == NULL &&
 		span_find(parse, ROLE(WHY)) == NULL)
 		choose_baseline(parse);
 	foreach_span (span, parse)

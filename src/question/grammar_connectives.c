@@ -25,6 +25,8 @@ allows_by(const Parse *parse, const Span *span)
 		return true;
 	if (span_is(next, ROLE(VALUE) | ROLE(FIELD) | ROLE(TERM)))
 		return next->is_placed;
+	if (span_is(next, ROLE(QUANTITY)) && parse->ranking.is_asked)
+		return true;
 	next = span_after(parse, span,
 					  ROLES_SLIGHT | ROLE(QUANTITY) | ROLE(PERIOD) | ROLE(VALUE) | ROLE(EXTREME) |
 						  ROLE(SHARE) | ROLE(OF) | ROLE(GLOSS));
@@ -64,6 +66,9 @@ allows(const Parse *parse, const Span *span)
 			return allows_separately(parse, span);
 		case ROLE_COMPARATOR:
 			return span_says(parse, span, "over") && span_is(next, ROLE(PERIOD));
+		case ROLE_CHANGE:
+			return span->keyword.shade == SHADE_OPEN && span_find(parse, ROLE(VERSUS)) != NULL &&
+				   parse->groupings != NIL && span_find(parse, ROLE(WHICH)) == NULL;
 		case ROLE_CALENDAR:
 			return span->keyword.shade != SHADE_FISCAL || parse->clock.used_fiscal;
 		case ROLE_FORECAST:

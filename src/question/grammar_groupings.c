@@ -7,6 +7,7 @@
 #include <limits.h>
 
 #include "question/parse.h"
+#include "warehouse/values.h"
 
 #define ROLES_INTRODUCING \
 	(ROLE(BY) | ROLE(PER) | ROLE(EACH) | ROLE(ACROSS) | ROLE(WHICH) | ROLE(EXTREME))
@@ -106,6 +107,29 @@ best_routes(const Parse *parse, const Span *span)
 	return best;
 }
 
+/* A name that is itself only the end of its label is no better than the end of another as near. */
+static List *
+add_namesakes(const Parse *parse, const Span *span, List *routes)
+{
+	const Route *best = linitial(routes);
+	bool is_qualified = false;
+
+	foreach_ptr (Sense, sense, span->senses)
+		is_qualified =
+			is_qualified || (sense->fit == FIT_PART && sense->dimension == best->dimension);
+	foreach_ptr (Sense, sense, is_qualified ? span->senses : NIL)
+	{
+		foreach_ptr (Route, route,
+					 sense->fit != FIT_PART || sense->is_hidden ? NIL
+																: reach_routes(parse, sense, false))
+		{
+			if (list_length(route->hops) <= list_length(best->hops) && route->model != best->model)
+				routes = list_append_unique_ptr(routes, route);
+		}
+	}
+	return routes;
+}
+
 static Route *
 choose_route(Parse *parse, const Span *span, List *routes)
 {
@@ -129,47 +153,71 @@ choose_route(Parse *parse, const Span *span, List *routes)
 							 labels));
 }
 
+/* Whether some word asks to pick among rows, or to set them beside each other. */
+static bool
+selects_rows(const Parse *parse)
+{
+	foreach_span (span, parse)
+	{
+		if (span_is(span, ROLE(EXTREME) | ROLE(SORT) | ROLE(LIST) | ROLE(SEPARATELY)) ||
+			(span->role == ROLE_COMPARATOR && !span->is_placed &&
+			 (span->keyword.shade == SHADE_POSTFIX ||
+			  span_is(span_after(parse, span, ROLE(UNIT)), ROLE(NUMBER)) ||
+			  span_is(span_after(parse, span_after(parse, span, 0), 0),
+					  ROLE(METRIC) | ROLE(UNIT)))))
+			return true;
+	}
+	return false;
+}
+
 /* Whether a field that nothing introduces is still what the rows are to be. */
 static bool
 stands_as_grouping(const Parse *parse, const Span *span, const Route *route)
 {
-	const RoleSet selecting =
-		ROLE(EXTREME) | ROLE(SORT) | ROLE(COMPARATOR) | ROLE(LIST) | ROLE(SEPARATELY);
+	const RoleSet governing =
+		ROLE(PREPOSITION) | ROLE(DIRECTION) | ROLE(OF) | ROLE(WITH) | ROLE(INCLUDING) | ROLE(NOT);
 	const Token *head = span_head(parse, span);
 	const Span *after = span_after_in_clause(parse, span, 0);
 	const Span *before =
 		span_before_in_clause(parse, span, ROLE(ARTICLE) | ROLE(ALL) | ROLE(NUMBER) | ROLE(VALUE));
 	bool is_noun = route != NULL && route->entity != NULL;
 
-	if (span_is(after, ROLE(SPLIT) | ROLE(SHARE) | ROLE(SORT)) || span_says(parse, after, "level"))
+	if (span_is(after, ROLE(SPLIT) | ROLE(SHARE) | ROLE(SORT)) ||
+		span_says(parse, after, "level") ||
+		(span_is(before, ROLE(OF)) &&
+		 span_is(span_before(parse, before, 0), ROLE(SORT) | ROLE(SPLIT) | ROLE(LIST))))
 		return true;
-	if (span_is(before, ROLE(QUANTITY)) || (is_noun && is_own_model(parse, route)))
+	if (span_is(before, ROLE(QUANTITY)) ||
+		(is_noun && parse->metrics != NIL && is_own_model(parse, route)))
 		return false;
-	if (span_is(before, ROLE(PREPOSITION) | ROLE(DIRECTION) | ROLE(OF)) && is_noun &&
-		!span_is(span_after(parse, span, 0), ROLE(WITH) | ROLE(RELATIVE)))
+
+	/* "Of the X with more than ..." is one number about them, or a row for each. */
+	if (span_is(before, governing) && (is_noun || span_is(after, ROLE(WITH) | ROLE(RELATIVE))))
 		return false;
-	if (span_find(parse, selecting) != NULL)
-		return head->is_plural ||
-			   (!span_is(after, ROLE(METRIC)) && !span_is(before, ROLE(PREPOSITION) | ROLE(WITH)));
+	if (selects_rows(parse))
+		return head->is_plural || (!span_is(after, ROLE(METRIC)) && !span_is(before, governing));
 	if (parse->metrics == NIL)
 		return true;
 	if (span_is(after, ROLE(BY)))
 		return head->is_plural;
-	return span->role == ROLE_FIELD && !is_noun && !span_is(before, ROLE(WITH) | ROLE(INCLUDING)) &&
+	return span->role == ROLE_FIELD && !is_noun &&
+		   !span_is(before, ROLE(WITH) | ROLE(INCLUDING) | ROLE(NOT)) &&
 		   (head->is_plural || (span_marks(parse, span) & MARK_OPEN));
 }
 
-/* "Across all channels" is their total. */
+/* "Across all channels" is their total, and "my region" is the rows that the role has anyway. */
 static bool
-means_the_total(const Parse *parse, const Span *span, const Span *introducer)
+means_the_total(const Parse *parse, const Span *span, const Route *route, const Span *introducer)
 {
 	const Span *before =
 		span_before_in_clause(parse, span, ROLE(ARTICLE) | ROLE(NUMBER) | ROLE(VALUE));
 
 	if (parse->metrics == NIL || (introducer != NULL && introducer->role != ROLE_ACROSS) ||
-		span_find(parse, ROLE(EXTREME) | ROLE(SORT) | ROLE(COMPARATOR) | ROLE(SEPARATELY) |
-							 ROLE(SPLIT) | ROLE(LIST)) != NULL)
+		selects_rows(parse) || span_find(parse, ROLE(SPLIT)) != NULL)
 		return false;
+	if (route->dimension != NULL && !span_head(parse, span)->is_plural &&
+		span_says(parse, span - Min(span->index, 1), "my|our"))
+		return values_withheld(parse->asker, route->dimension)->values != NIL;
 	return span_is(before, ROLE(ALL)) || span_says(parse, before, "any") ||
 		   (introducer != NULL && (span_find(parse, ROLE(COMBINED)) != NULL ||
 								   span_find_shade(parse, ROLE_QUANTITY, SHADE_TOTAL) != NULL));
@@ -218,6 +266,12 @@ group_by_route(Parse *parse, Span *span, Route *route)
 
 	if (!access_sees_route(parse->asker, route))
 		parse_forbid(parse, span);
+	if (label != NULL && !access_sees_route(parse->asker, label))
+	{
+		if (span_says(parse, span_find(parse, ROLE(LIST)), "names"))
+			parse_forbid(parse, span_find(parse, ROLE(LIST)));
+		label = NULL;
+	}
 	parse->cost += COST_NAMED;
 	if (grouping == NULL)
 	{
@@ -294,7 +348,7 @@ read_field(Parse *parse, Span *span, const Span *introducer, bool is_listed)
 		return NULL;
 	if (route->dimension != NULL && route->dimension->grain != GRAIN_NONE)
 		return read_time_field(parse, span, route, introducer);
-	if (repeats_the_label(parse, span) || means_the_total(parse, span, introducer))
+	if (repeats_the_label(parse, span) || means_the_total(parse, span, route, introducer))
 	{
 		span->is_placed = true;
 		parse->cost += COST_NAMED;
@@ -304,9 +358,10 @@ read_field(Parse *parse, Span *span, const Span *introducer, bool is_listed)
 		return NULL;
 	if (route->entity != NULL && !may_group_entity(parse, span, route, introducer))
 		return NULL;
-	return group_by_route(
-		parse, span,
-		parse->metrics == NIL && parse->is_follow_up ? route : choose_route(parse, span, routes));
+	return group_by_route(parse, span,
+						  parse->metrics == NIL
+							  ? route
+							  : choose_route(parse, span, add_namesakes(parse, span, routes)));
 }
 
 Grouping *

@@ -15,6 +15,14 @@
 /* So that a question full of unknown words does not become a flood of statements. */
 #define MAX_DIMENSIONS_SEARCHED 8
 
+typedef struct Search
+{
+	Asker *asker;
+	const Route *route;
+	const char *text;
+	List *matches;
+} Search;
+
 static bool
 is_id_shaped(const char *text)
 {
@@ -44,6 +52,9 @@ static char *
 run_text(const Parse *parse, const Span *first, const Span *last)
 {
 	char *text = sentence_quote(parse->question->sentence, first->first, last->end);
+
+	if (first == last && first->role == ROLE_NUMBER && !span_head(parse, first)->is_number)
+		return psprintf("%.15g", first->number);
 
 	if (span_head(parse, last)->is_possessive)
 	{
@@ -190,7 +201,9 @@ look_up_before(Parse *parse, Span *field, Route *route)
 
 	if (route->dimension == NULL || last == NULL || last->is_placed)
 		return;
-	if (last->role == ROLE_NUMBER && span_is(span_before(parse, last, ROLE(FILLER)), ROLE(WITH)))
+	if (last->role == ROLE_NUMBER &&
+		(span_is(span_before(parse, last, ROLE(FILLER)), ROLE(WITH)) ||
+		 (!span_head(parse, field)->is_plural && grammar_introducer(parse, field) == NULL)))
 		look_up(parse, last, last, route, false);
 	else if (last->role == ROLE_UNKNOWN && span_says(parse, opener, "the") &&
 			 span_is(span_before(parse, opener, 0), ROLE(PREPOSITION) | ROLE(DIRECTION)) &&
@@ -215,6 +228,15 @@ unindexed_routes(const Parse *parse, bool with_keys)
 	return list_truncate(routes, MAX_DIMENSIONS_SEARCHED);
 }
 
+static void
+run_search(void *argument)
+{
+	Search *search = argument;
+
+	if (values_find(search->asker, search->route, search->text, &search->matches) != VALUE_FOUND)
+		search->matches = NIL;
+}
+
 /* A name or a code with nothing to say what it is of. It counts only if one dimension has it. */
 static void
 look_up_anywhere(Parse *parse, Span *first, Span *last)
@@ -227,15 +249,16 @@ look_up_anywhere(Parse *parse, Span *first, Span *last)
 		return;
 	foreach_ptr (Route, route, unindexed_routes(parse, is_id_shaped(text)))
 	{
-		List *matches = NIL;
+		Search search = {parse->asker, route, text, NIL};
 
-		if (!access_sees_route(parse->asker, route) ||
-			values_find(parse->asker, route, text, &matches) != VALUE_FOUND)
+		/* Nothing says that the table is wanted, so one that cannot be read is passed over. */
+		if (!access_sees_route(parse->asker, route) || attempt(run_search, &search) != NULL ||
+			search.matches == NIL)
 			continue;
 		if (holder != NULL && !reach_same_role(holder, route))
 			return;
 		holder = route;
-		found = matches;
+		found = search.matches;
 	}
 	if (holder != NULL)
 		become_value(first, last, holder, found);

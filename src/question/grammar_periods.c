@@ -74,6 +74,13 @@ lacks_year(const Period *period)
 		   (period->shape != SHAPE_RANGE || !period->to.has_year);
 }
 
+static bool
+is_same_in_year(const Point *a, const Point *b)
+{
+	return a->grain == b->grain && a->quarter == b->quarter && a->month == b->month &&
+		   a->day == b->day && a->week == b->week;
+}
+
 /* A year said once serves the months beside it: "January and March 2026", "2025 sales for March".
  */
 static List *
@@ -88,6 +95,9 @@ lend_years(Parse *parse, List *periods)
 		foreach_ptr (Stated, other, lacks_year(&borrower->period) ? periods : NIL)
 		{
 			bool is_compared = span_roles_between(borrower->span, other->span) & ROLE(VERSUS);
+
+			if (is_same_in_year(&borrower->period.from, &other->period.from))
+				continue;
 
 			if (is_one_year(&other->span->period[0])
 					? !is_compared && !are_listed(parse, borrower->span, other->span)
@@ -309,7 +319,9 @@ read_list(Parse *parse, const List *periods)
 				   stated->dates.custom == first->dates.custom && !stated->dates.is_open;
 	}
 	span_place_between(first->span, last->span, ROLE(OR) | ROLE(VERSUS));
-	if (span_find(parse, ROLE(CHANGE) | ROLE(SHIFT)) != NULL ||
+	if (span_find_change(parse) != NULL || span_find(parse, ROLE(SHIFT)) != NULL ||
+		((between & ROLE(VERSUS)) && last->period.from.year_is_relative &&
+		 !first->period.from.has_year) ||
 		(!has_rows && !is_together && parse_series(parse) == NULL))
 	{
 		if (list_length(periods) == 2)
@@ -416,6 +428,23 @@ read_extent(Parse *parse, Span *span)
 		take_last_day(parse);
 }
 
+/* "Month-end" is when a balance is read anyway, and over several months asks for each. */
+static void
+read_closing(Parse *parse, Span *span)
+{
+	Grain grain = (Grain) span->keyword.number;
+	TimeRange range = ranges_span(parse->timing.ranges);
+	const Grouping *series = parse_series(parse);
+
+	span->is_placed = has_balances_only(parse) &&
+					  (grain == GRAIN_NONE ||
+					   (series == NULL ? parse->timing.ranges != NIL : series->grain >= grain));
+	if (span->is_placed && grain != GRAIN_NONE && series == NULL &&
+		range.end > calendar_add(range.start, 1, grain))
+		grammar_group_by_time(parse, span, grain,
+							  clock_fiscal_grain(&parse->clock, grain, CALENDAR_UNSET));
+}
+
 static void
 read_trend(Parse *parse, Span *span)
 {
@@ -495,7 +524,9 @@ grammar_periods(Parse *parse)
 				  span_before(parse, stated->span, ROLES_SLIGHT | ROLE(PREPOSITION)));
 	foreach_span (span, parse)
 	{
-		if (span->role == ROLE_EXTENT)
+		if (span_has(span, ROLE_EXTENT, SHADE_CLOSING))
+			read_closing(parse, span);
+		else if (span->role == ROLE_EXTENT)
 			read_extent(parse, span);
 		else if (span->role == ROLE_TREND)
 			read_trend(parse, span);

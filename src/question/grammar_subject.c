@@ -67,25 +67,50 @@ names_own_unit(const Parse *parse, const Span *span, const Metric *metric)
 }
 
 static bool
+is_noun_of_metric(const Parse *parse, const Span *span)
+{
+	return span_is(span, ROLE(METRIC)) &&
+		   !(span->end == span->first + 1 && span_head(parse, span)->is_verb);
+}
+
+/* "How many As were bought" counts As, not the rows that have one among others. */
+static bool
+counts_a_value(const Parse *parse, const Span *count, const Span *counted)
+{
+	foreach_ptr (Condition, condition, parse->conditions)
+	{
+		if (condition->is_any && condition->first > count &&
+			(counted == NULL || condition->first < counted))
+			return true;
+	}
+	return span_is(span_after(parse, count, 0), ROLE(WEEKDAYS)) &&
+		   span_head(parse, count + 1)->is_plural;
+}
+
+static bool
 allows_count(const Parse *parse, const Span *span, const Metric *metric)
 {
 	const Span *counted = span_after_in_clause(parse, span, ROLES_QUALIFYING | ROLE(QUANTITY));
-	const Span *next;
+	const Span *next = span_after_in_clause(parse, counted, ROLE(VALUE));
 
 	if (names_own_unit(parse, counted, metric))
 		return true;
-	if (!metric_is_countable(metric) ||
-		(span_is(counted, ROLE(GRAIN)) && counted->keyword.shade != SHADE_ADVERB))
+	if (!metric_is_countable(metric) || span_is(counted, ROLE(UNKNOWN)) ||
+		(span_is(counted, ROLE(GRAIN) | ROLE(DATE_PART)) && counted->keyword.shade != SHADE_ADVERB))
+		return false;
+
+	/* With a threshold, a count of anything but the metric is a count of the groups that pass. */
+	if (parse->thresholds != NIL && !span_is(counted, ROLE(METRIC) | ROLE(EACH)) &&
+		!span_is(next, ROLE(EACH)) &&
+		!span_is(span_before(parse, span, ROLE(ARTICLE)), ROLE(WITH)) &&
+		!span_says(parse, span - Min(span->index, 1), "with"))
 		return false;
 	if (!span_is(counted, ROLE(FIELD)))
-		return true;
+		return is_noun_of_metric(parse, counted) || !counts_a_value(parse, span, counted);
 
 	/* A singular may only qualify what comes next. */
-	next = span_after_in_clause(parse, counted, ROLE(VALUE));
-	if (!span_head(parse, counted)->is_plural && span_is(next, ROLE(METRIC)) &&
-		!parse->question->sentence->tokens[next->first].is_verb)
-		return true;
-	return counts_noun(parse, metric, counted);
+	return (!span_head(parse, counted)->is_plural && is_noun_of_metric(parse, next)) ||
+		   (counted->grouping == NULL && counts_noun(parse, metric, counted));
 }
 
 static bool
@@ -137,18 +162,25 @@ static bool
 upstages_metric(const Parse *parse, const Span *span)
 {
 	const Span *metric = span_find(parse, ROLE(METRIC));
+	const Span *adjacent = span_before_in_clause(parse, span, 0);
 	const Span *before =
-		span_before_in_clause(parse, span, ROLES_QUALIFYING & ~ROLE(AND) & ~ROLE(OF));
+		span_before_in_clause(parse, span, ROLES_QUALIFYING & ~ROLE(AND) & ~ROLE(OF) & ~ROLE(NOT));
 	const Token *head = span_head(parse, span);
 
-	if (span_is(before, ROLE(AND)) ||
-		(span_is(before, ROLE(METRIC)) && !head->is_verb && !span_head(parse, before)->is_verb &&
-		 (span->role == ROLE_FIELD || head->is_plural) && !(span_marks(parse, span) & MARK_OPEN)))
+	if (span_is(before, ROLE(AND)) &&
+		span_is(span_before(parse, before, 0), ROLE(METRIC) | ROLE(PERIOD)) &&
+		!span_is(adjacent, ROLE(VALUE)))
 		return head->is_plural || span->role == ROLE_FIELD;
-	if (metric == NULL || span > metric || !head->is_plural ||
-		span_is(before, ROLE(PREPOSITION) | ROLE(DIRECTION) | ROLE(OF) | ROLE(NOT)))
+	if (span_is(adjacent, ROLE(METRIC)) && !head->is_verb && !span_head(parse, adjacent)->is_verb &&
+		span_marks(parse, span) != (MARK_SPACE | MARK_OPEN) &&
+		!counts_noun(parse, adjacent->mention->metric, span))
+		return head->is_plural || span->role == ROLE_FIELD;
+	if (metric == NULL || span > metric || !head->is_plural || head->is_possessive ||
+		span_is(before, ROLE(PREPOSITION) | ROLE(DIRECTION) | ROLE(OF) | ROLE(NOT)) ||
+		(span_marks(parse, span + 1) & MARK_APOSTROPHE))
 		return false;
-	return !parse->question->sentence->tokens[metric->first].is_verb &&
+	return !(parse->question->sentence->tokens[metric->first].is_verb &&
+			 span_find(parse, ROLE(QUANTITY)) != NULL) &&
 		   !metric_is_percent(metric->mention->metric) &&
 		   !counts_noun(parse, metric->mention->metric, span);
 }
@@ -177,6 +209,25 @@ allows_noun(const Parse *parse, const Span *span)
 		   !span_is(span_before_in_clause(parse, span, ROLE(VALUE)), ROLE(PERIOD));
 }
 
+/* A word after the metric that names something out of its reach, but that its description has. */
+static bool
+is_described_word(const Parse *parse, Span *span)
+{
+	return span_before(parse, span, ~ROLE(METRIC)) != NULL &&
+		   grammar_introducer(parse, span) == NULL && !span_head(parse, span)->is_plural &&
+		   noun_model(parse, span) == NULL && gloss_explains(parse, span) && span->is_described;
+}
+
+/* "Gold members" */
+static bool
+is_generic_noun(const Parse *parse, const Span *span)
+{
+	const Span *before = span_before_in_clause(parse, span, 0);
+
+	return span->role == ROLE_UNKNOWN && !span->is_placed && before != NULL &&
+		   before->condition != NULL && english_is(span_head(parse, span)->word, WORDS_GENERIC);
+}
+
 static void
 read_nouns(Parse *parse)
 {
@@ -184,11 +235,8 @@ read_nouns(Parse *parse)
 	{
 		bool is_noun = span->role == ROLE_FIELD && !span->is_placed;
 
-		if (is_noun && (allows_noun(parse, span) ||
-						(span_before(parse, span, ~ROLE(METRIC)) != NULL &&
-						 grammar_introducer(parse, span) == NULL &&
-						 !span_head(parse, span)->is_plural && noun_model(parse, span) == NULL &&
-						 gloss_explains(parse, span) && span->is_described)))
+		if (is_noun ? allows_noun(parse, span) || is_described_word(parse, span)
+					: is_generic_noun(parse, span))
 		{
 			span->is_placed = true;
 			parse->cost += COST_NOUN;
@@ -254,8 +302,10 @@ are_joined(Parse *parse, Span *a, Span *b)
 
 	for (const Span *span = a + 1; span <= b; span++)
 		has_break = has_break || (span_marks(parse, span) & MARKS_BREAK);
-	if (a->mention->metric == b->mention->metric || (a->mention->tokens & b->mention->tokens) != 0)
+	if (a->mention->metric == b->mention->metric)
 		return true;
+	if ((a->mention->tokens & b->mention->tokens) != 0)
+		has_break = true;
 	if (between & (ROLE(VALUE) | ROLE(TERM)))
 	{
 		const Span *last = span_before(parse, b, ROLES_SLIGHT | ROLE(QUANTITY) | ROLE(WITH));
@@ -300,6 +350,30 @@ leaves_time_unclear(const Parse *parse, const Span *span)
 	return has_rival;
 }
 
+/* Whether the rest of the question bears out a mention that would not do alone. */
+static bool
+is_sure(const Parse *parse, const Span *span)
+{
+	const Mention *mention = span->mention;
+	const Measure *measure = &mention->metric->measure;
+	const Span *subject = span_before(parse, span, ROLES_LINKING | ROLE(PERIOD) | ROLE(VALUE));
+
+	/* What was "sold" most is as likely to mean units as money, when it is the thing sold. */
+	if (mention->is_verb)
+		return span_find(parse, ROLE(QUANTITY)) != NULL ||
+			   (span_is(subject, ROLE(FIELD)) &&
+				!(mention->is_restated && parse->ranking.is_asked));
+	if (!mention->is_doubtful)
+		return true;
+	if (mention->phrase->is_description)
+		return parse->restates_description && !mention->is_partial;
+	return gloss_supports(parse, mention) ||
+		   (mention->metric->kind == METRIC_SIMPLE &&
+			measure->aggregation == AGG_OF_COUNT_DISTINCT &&
+			span_has(span_before(parse, span, ROLE(VALUE)), ROLE_QUANTITY, SHADE_DISTINCT) &&
+			span_after(parse, span, ~ROLE(VERB)) != NULL && parse->timing.ranges != NIL);
+}
+
 static void
 check_mentions(Parse *parse)
 {
@@ -317,10 +391,9 @@ check_mentions(Parse *parse)
 			(previous == NULL && span_is(before, ROLE(AND)) &&
 			 span_is(span_before(parse, before, 0), ROLE(VALUE))))
 			reject(parse, span->mention);
-		if (leaves_time_unclear(parse, span) ||
-			(span->mention->is_doubtful && !gloss_supports(parse, span->mention)))
+		if (leaves_time_unclear(parse, span) || !is_sure(parse, span))
 			parse->is_doubtful = true;
-		if (span->mention->is_partial)
+		if (span->mention->is_partial || span->mention->is_verb)
 			parse_note(parse, span, string_lower(metric_label(span->mention->metric)));
 		if (previous != NULL && previous->mention != span->mention)
 			parse->cost += COST_INEXACT;

@@ -52,6 +52,7 @@ typedef struct MetricPhrase
 	bool has_link;
 	bool is_variant; /* made from another with an entity's synonym */
 	bool is_tag;
+	bool is_description; /* the few words that a description opens with */
 } MetricPhrase;
 
 /* Phrases to senses, and the words that they are made of. */
@@ -105,6 +106,8 @@ extern void phrase_book_add_word(PhraseBook *book, const char *word);
 /* lexicon_names.c; valid as long as the layer is */
 extern Names *lexicon_names(Layer *layer);
 extern Sentence *lexicon_phrase(const char *text); /* stemmed, without the slight words */
+
+extern int lexicon_head_end(const Sentence *description);
 
 /* lexicon_values.c */
 extern void lexicon_attach_values(Lexicon *lexicon);

@@ -25,6 +25,23 @@ lexicon_phrase(const char *text)
 	return phrase;
 }
 
+/* Where a description stops saying what a thing is, and starts to qualify that. */
+int
+lexicon_head_end(const Sentence *description)
+{
+	for (int i = 0; i < description->count; i++)
+	{
+		const Token *token = &description->tokens[i];
+
+		if (strcmp(token->word, "or") == 0)
+			return 0;
+		if ((i > 0 && (token->marks & (MARKS_BREAK | MARK_DOT | MARK_OPEN))) || token->is_number ||
+			english_is(token->word, WORDS_CONTRAST))
+			return i;
+	}
+	return description->count;
+}
+
 static List *
 naming_texts(const Naming *naming)
 {
@@ -192,7 +209,7 @@ add_metric_phrase(Names *names, MetricPhrase phrase)
 	}
 }
 
-/* The other one-word names of the entities that a word names. */
+/* The other names of the entities that a word names. */
 static List *
 entity_aliases(const Names *names, const char *lemma)
 {
@@ -203,10 +220,8 @@ entity_aliases(const Names *names, const char *lemma)
 		foreach_ptr (const char, text,
 					 sense->entity == NULL ? NIL : naming_texts(&sense->entity->naming))
 		{
-			Sentence *alias = sentence_split(text);
-
-			if (alias->count == 1 && strcmp(alias->tokens[0].lemma, lemma) != 0)
-				aliases = strings_append_unique(aliases, alias->tokens[0].lemma);
+			if (strstr(text, lemma) == NULL)
+				aliases = strings_append_unique(aliases, text);
 		}
 	}
 	return aliases;
@@ -221,13 +236,27 @@ add_variants(Names *names, Metric *metric, const char *text)
 	{
 		foreach_ptr (const char, alias, entity_aliases(names, words->tokens[i].lemma))
 		{
-			Sentence *variant = lexicon_phrase(text);
+			const Token *word = &words->tokens[i];
+			Sentence *variant =
+				lexicon_phrase(psprintf("%.*s%s%s", word->start, text, alias, text + word->end));
 
-			token_respell(&variant->tokens[i], alias);
 			add_metric_phrase(
 				names, (MetricPhrase){.metric = metric, .words = variant, .is_variant = true});
 		}
 	}
+}
+
+static void
+add_description(Names *names, Metric *metric)
+{
+	const char *text = metric->naming.description;
+	const Sentence *description = sentence_split(text == NULL ? "" : text);
+	int end = lexicon_head_end(description);
+	Sentence *words = lexicon_phrase(end == 0 ? "" : sentence_quote(description, 0, end));
+
+	if (words->count == 2)
+		add_metric_phrase(names,
+						  (MetricPhrase){.metric = metric, .words = words, .is_description = true});
 }
 
 static void
@@ -243,6 +272,7 @@ add_metric(Names *names, Metric *metric)
 	foreach_ptr (const char, tag, metric->tags)
 		add_metric_phrase(
 			names, (MetricPhrase){.metric = metric, .words = lexicon_phrase(tag), .is_tag = true});
+	add_description(names, metric);
 	if (metric->same_as != NULL)
 		names->finer[metric->same_as->index] =
 			lappend(names->finer[metric->same_as->index], metric);

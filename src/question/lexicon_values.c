@@ -89,7 +89,9 @@ add_value(Values *values, const char *text, Sense template, bool has_parts)
 	Sentence *phrase;
 	Sense *sense;
 
-	if (strlen(text) > MAX_VALUE_BYTES || text[strspn(text, "0123456789.-")] == '\0')
+	if (text[0] == '\0' || strlen(text) > MAX_VALUE_BYTES ||
+		(text[1 + strspn(text + 1, "0123456789.")] == '\0' &&
+		 strchr("0123456789-", text[0]) != NULL))
 		return;
 	phrase = sentence_split(text);
 	if (phrase->count == 0)

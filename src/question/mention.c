@@ -105,15 +105,15 @@ match_in_place(const Setting *setting, const MetricPhrase *phrase, int first)
 	}
 	mention = make_mention(phrase, tokens_between(first, at), cost);
 	mention->is_contiguous = true;
-	if (phrase->is_tag)
+	if (phrase->is_tag || phrase->is_description)
 		return make_doubtful(mention);
 	if (phrase->words->count > 1 || cost == 0 ||
 		(!token->is_verb && strncmp(word->lemma, token->lemma, strlen(token->lemma)) == 0 &&
 		 !lexicon_is_noun(setting->question->lexicon, token->lemma) && !word->is_plural))
 		return mention;
 	mention->cost = COST_VERB_FOR_NOUN;
-	return token->is_verb && (setting->asks_count || setting->asks_amount) ? mention
-																		   : make_doubtful(mention);
+	mention->is_verb = token->is_verb;
+	return token->is_verb ? mention : make_doubtful(mention);
 }
 
 static int
@@ -154,7 +154,28 @@ cover(Overlay *overlay, int position, int token)
 		overlay->tokens |= TOKEN_BIT(token);
 }
 
-/* A link is looked for only just before the word that it introduces. */
+/* A link stands just before the word that it introduces, or after it as in "tax-inclusive". */
+static int
+find_link(const Setting *setting, const Token *link, int anchor, int introduced)
+{
+	const Cursor cursor = {setting->sentence, introduced};
+
+	if (introduced < 0)
+		return -1;
+	if (cursor_take(&(Cursor){setting->sentence, introduced + 1}, "inclusive|exclusive") &&
+		strcmp(link->stem, cursor_peek(&cursor, 1)->stem) == 0)
+		return introduced + 1;
+	for (int at = introduced - 1; at >= 0; at--)
+	{
+		if (strcmp(link->stem, setting->sentence->tokens[at].stem) == 0)
+			return at;
+		if (at <= anchor || !((setting->reserved | setting->weak) & TOKEN_BIT(at)) ||
+			is_telling_link(link))
+			break;
+	}
+	return -1;
+}
+
 static void
 lay_over(const Setting *setting, Overlay *overlay, int anchor_position, int anchor)
 {
@@ -163,17 +184,15 @@ lay_over(const Setting *setting, Overlay *overlay, int anchor_position, int anch
 	cover(overlay, anchor_position, anchor);
 	for (int i = words->count - 1; i >= 0; i--)
 	{
-		int next = i + 1 < words->count ? overlay->at[i + 1] : -1;
+		const Token *word = &words->tokens[i];
 
 		if (i == anchor_position)
 			continue;
-		if (!english_is(words->tokens[i].word, WORDS_LINK))
-			cover(overlay, i, nearest_token(setting, overlay, &words->tokens[i], anchor));
-		else if (next > 0 &&
-				 strcmp(words->tokens[i].stem, setting->sentence->tokens[next - 1].stem) == 0)
-			cover(overlay, i, next - 1);
+		if (english_is(word->word, WORDS_LINK))
+			cover(overlay, i,
+				  find_link(setting, word, anchor, i + 1 < words->count ? overlay->at[i + 1] : -1));
 		else
-			cover(overlay, i, -1);
+			cover(overlay, i, nearest_token(setting, overlay, word, anchor));
 	}
 }
 
@@ -230,7 +249,9 @@ keeps_sense(const Setting *setting, const Overlay *overlay)
 										 is_rate_word(&phrase->words->tokens[phrase->head],
 													  &setting->sentence->tokens[head])))
 			return false;
-		if (phrase->has_link && i > phrase->head && !token->is_verb && overlay->at[i] < head)
+		if (phrase->has_link && i > phrase->head && !token->is_verb && overlay->at[i] < head &&
+			!(overlay->at[phrase->head + 1] >= 0 &&
+			  is_telling_link(&phrase->words->tokens[phrase->head + 1])))
 			return false;
 	}
 	return true;
@@ -278,7 +299,9 @@ match_loosely(const Setting *setting, const MetricPhrase *phrase, int anchor_pos
 		if (overlay.at[i] < 0 && !is_implied(setting, &overlay, i))
 			mention->is_partial = true;
 	}
-	if (!keeps_sense(setting, &overlay) ||
+	if (phrase->is_description && mention->is_partial)
+		return NULL;
+	if (phrase->is_description || !keeps_sense(setting, &overlay) ||
 		(mention->is_partial && !is_shortened(setting, &overlay)))
 		return make_doubtful(mention);
 	if (mention->is_partial)
@@ -397,7 +420,8 @@ is_outdone(const List *mentions, const Mention *mention)
 	{
 		if (other == mention || (mention->tokens & ~other->tokens) != 0)
 			continue;
-		if (other->is_contiguous && other->cost == 0)
+		if ((other->is_contiguous && other->cost == 0) ||
+			(other->cost == COST_SHORTENED && other->tokens == mention->tokens))
 			return true;
 		if (other->metric == mention->metric && other->cost < mention->cost)
 			return true;
@@ -455,7 +479,7 @@ add_restatements(const Question *question, List *mentions)
 }
 
 List *
-mentions_find(const Question *question)
+mentions_find(Question *question)
 {
 	Setting setting = {.question = question, .sentence = question->sentence};
 	List *found = NIL;
@@ -471,9 +495,12 @@ mentions_find(const Question *question)
 	list_sort(found, compare_promise);
 	foreach_ptr (Mention, mention, found)
 	{
-		if (list_length(kept) < MAX_MENTIONS && !is_outdone(kept, mention) &&
-			!is_inside_a_name(question, mention))
+		if (list_length(kept) == MAX_MENTIONS || is_outdone(kept, mention))
+			continue;
+		if (!is_inside_a_name(question, mention))
 			kept = lappend(kept, mention);
+		else if (mention->cost == 0)
+			question->swallowed = lappend(question->swallowed, mention);
 	}
 	return add_restatements(question, kept);
 }

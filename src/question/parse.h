@@ -32,6 +32,7 @@ typedef struct Mention
 	bool is_contiguous;
 	bool is_partial;
 	bool is_doubtful; /* it needs other words' support, or the asker's */
+	bool is_verb;	  /* a verb stands for its name, which is a noun */
 	bool is_restated;
 } Mention;
 
@@ -50,6 +51,7 @@ typedef struct Question
 	Sentence *sentence;
 	Offer *offers;
 	List *mentions;
+	List *swallowed;  /* Mention: whole names of metrics inside longer names */
 	Doc *corrections; /* an array of objects with "from" and "to" */
 } Question;
 
@@ -152,6 +154,7 @@ typedef struct Parse
 	bool is_doubtful;	/* complete, but to be confirmed */
 	bool is_impossible; /* the choices taken contradict the words */
 	bool is_everywhere;
+	bool restates_description;
 } Parse;
 
 #define foreach_span(var, parse) \
@@ -186,6 +189,7 @@ extern Span *span_before_in_clause(const Parse *parse, const Span *span, RoleSet
 extern Span *span_after_in_clause(const Parse *parse, const Span *span, RoleSet skipped);
 extern Span *span_find(const Parse *parse, RoleSet roles);
 extern Span *span_find_shade(const Parse *parse, Role role, Shade shade);
+extern Span *span_find_change(const Parse *parse);
 extern RoleSet span_roles_between(const Span *a, const Span *b);
 extern void span_place_between(Span *a, Span *b, RoleSet roles);
 extern const Token *span_head(const Parse *parse, const Span *span); /* its last token */
@@ -194,7 +198,7 @@ extern int span_marks(const Parse *parse, const Span *span);
 extern char *span_quote(const Parse *parse, const Span *span);
 
 /* mention.c */
-extern List *mentions_find(const Question *question);
+extern List *mentions_find(Question *question);
 
 /* gloss.c */
 extern bool gloss_explains(const Parse *parse, Span *span);
@@ -225,6 +229,7 @@ extern bool presence_is_excluded(const Parse *parse, const Dimension *dimension,
 /* traits.c: what kind of number a metric is */
 extern const char *metric_label(const Metric *metric);
 extern bool metric_is_countable(const Metric *metric);
+extern bool metric_counts_rows(const Metric *metric, const Model *model);
 extern bool metric_is_average(const Metric *metric);
 extern bool metric_is_percent(const Metric *metric);
 extern bool metric_is_money(const Metric *metric);

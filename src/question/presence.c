@@ -15,11 +15,7 @@ witness(const Parse *parse)
 {
 	foreach_ptr (Metric, metric, access_metrics(parse->asker))
 	{
-		const Measure *measure = &metric->measure;
-
-		if (metric->kind == METRIC_SIMPLE && metric->filters == NIL &&
-			measure->model == linitial(parse->models) && measure->non_additive == NULL &&
-			(measure->aggregation == AGG_OF_COUNT || string_equal(measure->expr, "1")))
+		if (metric_counts_rows(metric, linitial(parse->models)))
 			return metric;
 	}
 	return linitial(parse->metrics);

@@ -62,6 +62,22 @@ show_reading(Answer *answer, const Parse *parse)
 	doc_set(answer->evidence, "corrections", corrections);
 }
 
+static bool
+has_nothing_earlier(const Answer *answer)
+{
+	if (answer->frame == NULL || answer->frame->comparison == COMPARE_NONE || answer->spool != NULL)
+		return false;
+	foreach_ptr (OutputColumn, column, answer->frame->columns)
+	{
+		foreach_doc (row, column->role == COLUMN_PREVIOUS ? answer->rows->rows : NULL)
+		{
+			if (!doc_is_null(doc_at(row, foreach_current_index(column))))
+				return false;
+		}
+	}
+	return true;
+}
+
 /* Returns false if the request is not one that the layer can express. */
 static bool
 run_candidate(Answer *answer, const Candidate *candidate)
@@ -79,7 +95,10 @@ run_candidate(Answer *answer, const Candidate *candidate)
 		}
 	}
 	answer_run_request(answer, candidate->request);
-	if (answer->status == STATUS_ANSWERED)
+	if (answer->status == STATUS_ANSWERED && has_nothing_earlier(answer))
+		answer_decline(answer, decline_make(DECLINE_NOT_IN_DATA,
+											"The earlier period has no data to compare with."));
+	else if (answer->status == STATUS_ANSWERED)
 		show_reading(answer, parse);
 	if (answer->status != STATUS_REJECTED)
 		return true;

@@ -45,7 +45,9 @@ reach_routes(const Parse *parse, const Sense *sense, bool fanning_out)
 							 ? sense->entity
 							 : model_entity(sense->model, sense->model->primary_entity);
 
-		if (fanning_out || (sense->dimension == NULL && entity == NULL))
+		if (fanning_out || (sense->dimension == NULL && entity == NULL) ||
+			(entity != NULL && entity->kind == ENTITY_FOREIGN &&
+			 reach_model_of(parse, sense) != NULL))
 			return NIL;
 		return list_make1(graph_local_route(sense->dimension, entity));
 	}
@@ -99,7 +101,7 @@ span_is_reached(const Parse *parse, const Span *span)
 	return false;
 }
 
-/* The dimension that gives an entity's name, where it has one that the asker sees. */
+/* The dimension that gives an entity's name, where it has one. It may be hidden. */
 Route *
 reach_label(const Parse *parse, const Route *entity_route)
 {
@@ -114,8 +116,7 @@ reach_label(const Parse *parse, const Route *entity_route)
 		const char *ending = strrchr(name, '_') == NULL ? name : strrchr(name, '_') + 1;
 		List *routes = reach_routes(parse, &(Sense){.dimension = dimension}, false);
 
-		if ((strcmp(ending, "name") != 0 && strcmp(ending, "title") != 0) || routes == NIL ||
-			!access_sees_route(parse->asker, linitial(routes)))
+		if ((strcmp(ending, "name") != 0 && strcmp(ending, "title") != 0) || routes == NIL)
 			continue;
 		if (ending == name || strncmp(name, entity, strlen(entity)) == 0)
 			return linitial(routes);

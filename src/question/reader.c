@@ -234,6 +234,82 @@ implied_mentions(Metric *metric, List *mentions)
 	return lappend(mentions, mention);
 }
 
+static bool
+is_plural(const char *text)
+{
+	const Sentence *words = sentence_split(text);
+
+	return words->count > 0 && words->tokens[words->count - 1].is_plural;
+}
+
+/* The one plain count of a model's rows, or NULL. */
+static Metric *
+row_count_of(const Asker *asker, const Model *model)
+{
+	List *counts = NIL;
+
+	foreach_ptr (Metric, metric, access_metrics(asker))
+	{
+		if (metric_counts_rows(metric, model))
+			counts = lappend(counts, metric);
+	}
+	return list_length(counts) == 1 ? linitial(counts) : NULL;
+}
+
+/* The metric that a word points to without naming it: "diversions", "hottest". */
+static Metric *
+metric_implied_by(const Parse *parse, const Span *span)
+{
+	const Names *names = parse->question->lexicon->names;
+	const Token *word = span_head(parse, span);
+	const Route *route = span->condition == NULL ? NULL : span->condition->route;
+	List *metrics = NIL;
+
+	if (span->role == ROLE_VALUE && route != NULL && word->is_plural &&
+		!wordmap_has(names->book.words, word->lemma) &&
+		!is_plural(linitial(span->condition->values)))
+		return row_count_of(parse->asker, route->model);
+	foreach_ptr (MetricPhrase, phrase,
+				 span->role == ROLE_EXTREME && span->keyword.name != NULL
+					 ? wordmap_get(names->metric_stems, english_stem(span->keyword.name))
+					 : NIL)
+		metrics = list_append_unique_ptr(metrics, phrase->metric);
+	foreach_ptr (Mention, mention, parse->question->swallowed)
+	{
+		if ((mention->tokens & TOKEN_BIT(span->first) ||
+			 mention->tokens & TOKEN_BIT(span->end - 1)) &&
+			(span->role == ROLE_TERM || span_find(parse, ROLE(QUANTITY)) != NULL))
+			metrics = list_append_unique_ptr(metrics, mention->metric);
+	}
+	return list_length(metrics) == 1 && access_sees_metric(parse->asker, linitial(metrics))
+			   ? linitial(metrics)
+			   : NULL;
+}
+
+static bool
+take_implied_metric(Findings *findings)
+{
+	const Parse *bare = findings->best;
+
+	foreach_span (span, bare)
+	{
+		Metric *metric = metric_implied_by(bare, span);
+		Parse *guess = metric == NULL
+						   ? NULL
+						   : sketch(findings->question, implied_mentions(metric, NIL), false);
+
+		if (guess == NULL || !parse_is_complete(guess))
+			continue;
+		findings->candidates = NIL;
+		findings->is_certain = true;
+		findings->best = explore(findings, guess, NULL);
+		findings->rivals = list_make1(findings->best);
+		findings->decline = findings->best->decline;
+		return true;
+	}
+	return false;
+}
+
 /* No words name a metric: offer those that the rest of the question can go with. */
 static void
 offer_metrics(Findings *findings)
@@ -373,7 +449,9 @@ reader_read(Question *question, const Doc *earlier)
 		 (findings->best->decline != NULL && findings->best->decline->kind == DECLINE_FORBIDDEN)))
 		findings->decline = findings->best->decline;
 	if (findings->decline == NULL && findings->best->metrics == NIL &&
-		!is_listing(findings->best) && span_find(findings->best, ROLE(UNKNOWN) | ROLE(WHY)) == NULL)
+		!is_listing(findings->best) &&
+		span_find(findings->best, ROLE(UNKNOWN) | ROLE(WHY)) == NULL &&
+		!take_implied_metric(findings))
 		offer_metrics(findings);
 	findings->is_certain = findings->is_certain && list_length(findings->candidates) == 1;
 	return findings;

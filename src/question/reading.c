@@ -42,7 +42,8 @@ open_phrases(const Parse *parse, bool has_metrics)
 	{
 		int first = span->first;
 
-		if (!is_open(span, has_metrics))
+		if (!is_open(span, has_metrics) ||
+			(span->role == ROLE_BY && span_is(span_after(parse, span, 0), ROLE(UNKNOWN))))
 			continue;
 		for (Span *next;
 			 (next = span_after_in_clause(parse, span, 0)) != NULL && is_open(next, has_metrics);)
@@ -218,8 +219,8 @@ qualifies_known(const Parse *parse)
 		const Span *before = span_before_in_clause(
 			parse, span, ROLE(UNKNOWN) | ROLE(VERB) | ROLE(RELATIVE) | ROLE(FILLER));
 
-		if (!span->is_placed && span->role != ROLE_WHY &&
-			(span->role != ROLE_UNKNOWN ||
+		if (!span->is_placed && !span_is(span, ROLE(WHY) | ROLE(BY)) &&
+			(span->role != ROLE_UNKNOWN || span_says(parse, span_before(parse, span, 0), "how") ||
 			 span_is(span_after_in_clause(parse, span, ROLE(UNKNOWN) | ROLE(QUANTITY)), known) ||
 			 (span_is(before, known) && before != span - 1)))
 			return true;

@@ -84,6 +84,18 @@ span_find_shade(const Parse *parse, Role role, Shade shade)
 	return NULL;
 }
 
+/* A word that asks for a difference itself, and not only which of two is greater. */
+Span *
+span_find_change(const Parse *parse)
+{
+	foreach_span (span, parse)
+	{
+		if (span->role == ROLE_CHANGE && span->keyword.shade != SHADE_OPEN)
+			return span;
+	}
+	return NULL;
+}
+
 RoleSet
 span_roles_between(const Span *a, const Span *b)
 {

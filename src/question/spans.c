@@ -164,15 +164,30 @@ consider_number(const Sentence *sentence, Pick *pick, int first, int limit)
 	consider(pick, span, STANDING_NUMBER, limit);
 }
 
+/* A keyword gives up its last word to an id that follows: "in order 17". */
+static const Keyword *
+find_keyword(const Question *question, int first, int *end)
+{
+	const Sentence *sentence = question->sentence;
+	const Keyword *keyword = english_keyword(sentence, first, end);
+
+	if (*end < first + 2 || *end == sentence->count ||
+		!lexicon_is_noun(question->lexicon, sentence->tokens[*end - 1].lemma) ||
+		(!sentence->tokens[*end].is_number && strcmp(sentence->tokens[*end].word, "number") != 0))
+		return keyword;
+	(*end)--;
+	return english_keyword(sentence, first, end);
+}
+
 static void
-consider_keyword(const Sentence *sentence, Pick *pick, int first, int limit)
+consider_keyword(const Question *question, Pick *pick, int first, int limit)
 {
 	Span span = {.first = first, .end = limit};
-	const Keyword *keyword = english_keyword(sentence, first, &span.end);
-	int weekday = english_weekday(sentence->tokens[first].lemma);
+	const Keyword *keyword = find_keyword(question, first, &span.end);
+	int weekday = english_weekday(question->sentence->tokens[first].lemma);
 	const RoleSet light = ROLE(FILLER) | ROLE(VERB) | ROLE(VAGUE) | ROLE(LIST) | ROLE(PURPOSE) |
 						  ROLE(EVERYWHERE) | ROLE(MISSING) | ROLE(SPLIT) | ROLE(FORECAST) |
-						  ROLE(CHANGE);
+						  ROLE(CHANGE) | ROLE(EXTENT);
 
 	if (keyword != NULL)
 	{
@@ -211,7 +226,7 @@ pick_span(const Parse *parse, int first, int limit)
 	Pick pick = {{ROLE_UNKNOWN, .first = first, .end = first + 1}, STANDING_NONE};
 
 	consider_period(parse, &pick, first, limit);
-	consider_keyword(sentence, &pick, first, limit);
+	consider_keyword(parse->question, &pick, first, limit);
 	consider_number(sentence, &pick, first, limit);
 	consider_names(parse, &pick, first, limit, ROLE_TERM);
 	consider_names(parse, &pick, first, limit, ROLE_VALUE);

@@ -80,6 +80,17 @@ metric_is_countable(const Metric *metric)
 	return metric->expr == NULL || strchr(metric->expr, '/') == NULL;
 }
 
+/* Whether it counts all of a model's rows, on the model's own day. */
+bool
+metric_counts_rows(const Metric *metric, const Model *model)
+{
+	const Measure *measure = &metric->measure;
+
+	return metric->kind == METRIC_SIMPLE && metric->filters == NIL && measure->model == model &&
+		   measure->time == model->default_time && measure->non_additive == NULL &&
+		   (measure->aggregation == AGG_OF_COUNT || string_equal(measure->expr, "1"));
+}
+
 bool
 metric_is_average(const Metric *metric)
 {
@@ -157,5 +168,8 @@ metric_polarity(const Metric *metric)
 		if (text_has(name, WORDS_GOOD))
 			polarity = 1;
 	}
-	return polarity;
+	return polarity == 0 && text_has(metric->naming.description, WORDS_GOOD) &&
+				   !text_has(metric->naming.description, WORDS_BAD) && metric_is_money(metric)
+			   ? 1
+			   : polarity;
 }
