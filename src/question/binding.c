@@ -138,7 +138,7 @@ apply_hint(Parse *parse, List *bindings, Span *field)
 		 (span_head(parse, field)->is_plural
 			  ? !names_a_dimension(field)
 			  : span_is(span_after(parse, introducer, ROLE(ARTICLE)), ROLE(VALUE)) ||
-					(span_is(span_before(parse, introducer, 0), ROLE(VERB) | ROLE(GLOSS)) &&
+					(introducer->index > 0 && span_head(parse, introducer - 1)->is_verb &&
 					 span_is(span_after(parse, field, 0), ROLE(VALUE))))))
 		field->is_placed = true;
 	return hinted;
