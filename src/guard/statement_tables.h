@@ -42,7 +42,7 @@ extern bool table_column_is_amount(const OpenTable *table, const OpenColumn *col
 extern bool table_column_is_identifier(const OpenTable *table, const OpenColumn *column);
 
 /* Whether a column holds the dimension or entity of that name, or is called after it. */
-extern bool table_column_answers_to(const OpenTable *table, const OpenColumn *column,
+extern bool table_column_answers_to(const OpenTable *open, const OpenColumn *column,
 									const char *name);
 
 /* NULL unless one policy allows these tables (OpenTable) and columns (ColumnName) together. */

@@ -210,7 +210,7 @@ static Route *
 make_route(const JoinPath *path, Dimension *dimension, Entity *entity)
 {
 	Route *route = palloc(sizeof(Route));
-	const char *element = dimension ? dimension->naming.name : entity->naming.name;
+	const char *element = entity ? entity->naming.name : dimension->naming.name;
 	List *parts = strings_append(path_links(path, dimension != NULL), element);
 
 	*route = (Route){path->hops, path->end,		 dimension,

@@ -62,22 +62,22 @@ extern const char *shape_column_name(const char *written);
 extern const char *shape_mapped_column(const Loader *loader, const char *name);
 
 /* shape_model.c */
-extern void shape_semantic_model(Loader *loader, const Doc *model);
-extern void shape_dbt_model(Loader *loader, const Doc *model);
+extern void shape_semantic_model(Loader *loader, const Doc *entry);
+extern void shape_dbt_model(Loader *loader, const Doc *entry);
 
 /* shape_spine.c */
 extern void shape_project(Loader *loader, const Doc *project);
 extern void shape_dbt_spine(Loader *loader, const Doc *model);
 
 /* shape_measure.c */
-extern void shape_measure(Loader *loader, const Doc *measure, const char *model);
+extern void shape_measure(Loader *loader, const Doc *entry, const char *model);
 extern void shape_sort_measures(Loader *loader);
 extern bool shape_aggregation(Loader *loader, Doc *row, const Doc *object, const char *model);
 extern bool shape_measure_input(Loader *loader, Doc *row, const Doc *input);
 extern void shape_gap_filling(Loader *loader, Doc *row, const Doc *object);
 
 /* shape_metric.c; model is that of dbt's newest shape, or NULL. */
-extern void shape_metric(Loader *loader, const Doc *metric, const char *model);
+extern void shape_metric(Loader *loader, const Doc *entry, const char *model);
 extern void shape_measure_metrics(Loader *loader);
 
 /* shape_saved_query.c, shape_agent.c and shape_feed.c */

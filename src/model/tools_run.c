@@ -121,6 +121,7 @@ query_metric(Answer *answer, const Reading *reading, const Proposal *proposal)
 	if (binding.problems != NIL)
 		return (ToolResult){.problems = binding.problems};
 
+	Assert(binding.frame != NULL);
 	as_read = psprintf("A language model read %s.", strings_prose(clauses, "and"));
 	if (binding.choices != NIL && model_settings.confirm)
 		return ask_to_confirm(answer, binding.frame, as_read);

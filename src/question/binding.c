@@ -235,8 +235,11 @@ static List *
 keep_whole(const Parse *parse, List *bindings)
 {
 	List *whole = narrow(parse, bindings, score_wholeness, NULL);
-	const Binding *first = whole == NIL ? NULL : linitial(whole);
+	const Binding *first;
 
+	if (whole == NIL)
+		return NIL;
+	first = linitial(whole);
 	foreach_ptr (Binding, part, list_difference_ptr(bindings, whole))
 	{
 		if (part->route == first->route && !first->is_hidden && keep_present(parse, whole) == NIL)

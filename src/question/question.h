@@ -40,7 +40,7 @@ typedef struct StatedGrouping
 } StatedGrouping;
 
 /* The reading of any question, finished or not; NULL if it ends in a decline or a question back. */
-extern Reading *question_read(Asker *asker, const char *question);
+extern Reading *question_read(Asker *asker, const char *text);
 
 /* Answers answer->question. previous is the document of the answer replied to, or NULL. */
 extern void question_answer(Answer *answer, const Doc *previous);

@@ -15,6 +15,7 @@ ends_at(const Route *route, const Sense *sense)
 		return route->dimension == sense->dimension;
 	if (route->entity == NULL)
 		return false;
+	Assert(sense->entity != NULL || sense->model != NULL);
 	return string_equal(route->entity->naming.name, sense->entity != NULL
 														? sense->entity->naming.name
 														: sense->model->primary_entity);

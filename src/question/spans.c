@@ -62,7 +62,7 @@ has_dimension_beside(const Parse *parse, const Span *span, const Dimension *dime
 	const Question *question = parse->question;
 	const Span *before = parse->span_count == 0 ? NULL : &parse->spans[parse->span_count - 1];
 
-	if (span_is(before, ROLE(FIELD)) && senses_name(before->senses, dimension))
+	if (before != NULL && span_is(before, ROLE(FIELD)) && senses_name(before->senses, dimension))
 		return true;
 	foreach_ptr (Match, match,
 				 span->end < question->sentence->count ? question->offers[span->end].matches : NIL)

@@ -23,7 +23,7 @@ extern Grain field_default_grain(const List *metrics);
 extern bool field_is_time_of(const Field *field, Layer *layer, const Measure *measure);
 
 /* A row filter's Filters. Its values are the owner's, so they are not looked up. */
-extern List *filters_of_policy(Asker *asker, Model *model, const Doc *filters);
+extern List *filters_of_policy(Asker *asker, Model *model, const Doc *written);
 
 /* The times that land in the period when moved forward by the window. */
 extern List *period_shift_back(Asker *asker, const List *period, TimeWindow window);
