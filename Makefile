@@ -77,6 +77,9 @@ accept:
 	$(if $(TESTS),,$(error Name the results to accept: make accept TESTS="a b"))
 	cp $(TESTS:%=build/results/%.out) expected/
 
+bench: all
+	@tools/bench/run $(PARTS)
+
 shop-up: all
 	@tools/shop up
 
@@ -94,4 +97,4 @@ deb: all
 	@tools/install-packages dpkg-dev
 	@tools/build-deb $(VERSION_NUMBER) $(MAJORVERSION)
 
-.PHONY: packages test demo lint accept shop-up shop-down dist deb
+.PHONY: bench packages test demo lint accept shop-up shop-down dist deb

@@ -6,6 +6,11 @@
 \else
     \set scale 1
 \endif
+-- Sessions per order. A benchmark, which reads none, sets it to 0.
+\if :{?visits}
+\else
+    \set visits 4
+\endif
 SELECT round(15000 * :scale) AS orders, round(3000 * :scale) AS customers \gset
 
 BEGIN;
@@ -180,7 +185,7 @@ SELECT session_id,
                     '{organic_search,paid_search,email,social,direct}') AS channel,
        CASE WHEN converted THEN order_id END AS converted_order_id,
        pg_temp.load_time(started_at::date) AS _loaded_at
-FROM orders, generate_series(1, 4) AS visit,
+FROM orders, generate_series(1, :visits) AS visit,
      LATERAL (SELECT (order_id - 100001) * 4 + visit, visit = 4 AND channel IN ('web', 'app')) AS s (session_id, converted),
      LATERAL (SELECT placed_at - interval '1 second'
                      * floor(60 + pg_temp.chance(session_id, 22) * CASE visit WHEN 4 THEN 1800 ELSE 20000 END)) AS t (started_at)
