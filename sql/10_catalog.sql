@@ -54,6 +54,7 @@ CREATE TABLE metric_agent.dimensions (
     is_partition boolean NOT NULL,
     validity text CHECK (validity IN ('start', 'end')),
     private_values boolean NOT NULL,
+    copy_of text,
     value_synonyms jsonb,
     PRIMARY KEY (model, name),
     CHECK (grain IS NOT NULL OR (NOT is_default_time AND validity IS NULL))

@@ -50,6 +50,13 @@ SELECT routed(:total);
 ALTER SERVER warehouse OPTIONS (SET dbname 'regress_warehouse');
 SELECT routed(:total);
 
+-- A period narrows a joined table whose time the rows copy, and a check holds them to it.
+SELECT metric_sql('{"metrics": ["units_sold"], "filters": {"metric_time__month": "2026-03"}}');
+UPDATE analytics.fct_refunds SET order_date_local = order_date_local - 1 WHERE refund_id = 1;
+SELECT * FROM metric_check('copies');
+\set VERBOSITY terse
+SELECT count(*) FROM metric_load(replace(:'layer', 'copy_of: order__order_date', 'copy_of: order__region'));
+
 -- Tables and columns may have other names, and wider types, than on their server.
 CREATE FOREIGN TABLE "Odd ""sales" (
     "Day" date OPTIONS (column_name 'order_date_local'),
@@ -90,7 +97,6 @@ SET metric_agent.timeout = '100ms';
 SELECT routed('{"metrics": ["naps"]}');
 RESET metric_agent.timeout;
 SET statement_timeout = '200ms';
-\set VERBOSITY terse
 SELECT routed('{"metrics": ["naps"]}');
 RESET statement_timeout;
 SELECT routed(:highest);

@@ -24,3 +24,23 @@ CREATE TABLE analytics.fct_orders AS TABLE analytics.remote_orders;
 GRANT SELECT ON analytics.fct_orders TO shop_reader;
 RESET metric_agent.send_whole;
 SELECT * FROM metric_check('shipping') WHERE object = 'units_sold';
+
+-- A warehouse in two shards: each aggregates its own rows, even for groups that span both.
+\connect regress_warehouse
+CREATE TABLE analytics.east AS SELECT * FROM analytics.fct_orders WHERE region <> 'AMER';
+CREATE TABLE analytics.west AS SELECT * FROM analytics.fct_orders WHERE region = 'AMER';
+\connect regress_front
+CREATE SERVER second FOREIGN DATA WRAPPER postgres_fdw OPTIONS (host :'host', port :'port', dbname 'regress_warehouse');
+CREATE USER MAPPING FOR shop_reader SERVER second OPTIONS (user :'user', password :'password', password_required 'false');
+CREATE TABLE requests AS
+SELECT request, metric_query(request) -> 'rows' AS unsharded
+FROM (VALUES ('{"metrics": ["average_order_value"]}'::jsonb),
+             ('{"metrics": ["net_revenue", "orders"], "group_by": ["metric_time__month", "order__channel"]}'),
+             ('{"metrics": ["ordering_customers"], "group_by": ["order__region"]}'),
+             ('{"metrics": ["orders"], "filters": {"order__region": "AMER"}}')) AS v (request);
+DROP TABLE analytics.fct_orders;
+CREATE TABLE analytics.fct_orders (LIKE analytics.remote_orders) PARTITION BY LIST (region);
+CREATE FOREIGN TABLE analytics.east PARTITION OF analytics.fct_orders FOR VALUES IN ('EMEA', 'APAC') SERVER warehouse;
+CREATE FOREIGN TABLE analytics.west PARTITION OF analytics.fct_orders FOR VALUES IN ('AMER') SERVER second;
+GRANT SELECT ON analytics.fct_orders TO shop_reader;
+SELECT request -> 'metrics', metric_query(request) -> 'rows' = unsharded, outline(request) FROM requests;

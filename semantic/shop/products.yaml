@@ -14,6 +14,7 @@ semantic_model:
       type: time
       expr: order_date_local
       type_params: {time_granularity: day}
+      config: {meta: {copy_of: order__order_date}}
   measures:
     - {name: line_net_amount, agg: sum, expr: net_amount_eur}
     - {name: line_quantity, agg: sum, expr: quantity}

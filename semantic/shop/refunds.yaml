@@ -19,6 +19,7 @@ semantic_model:
       type: time
       expr: order_date_local
       type_params: {time_granularity: day}
+      config: {meta: {copy_of: order__order_date}}
     - name: reason
       label: Refund reason
       description: The reason that the customer gave.

@@ -24,6 +24,8 @@ typedef struct Asker
 	/* Equal for two askers of one layer only if they see the same things and the same rows. */
 	const char *cache_key;
 
+	bool reads_no_rows; /* it only wants SQL, so it will not be told a load time */
+
 	struct Sight *sight;		  /* access's own */
 	List *grants;				  /* access's own: each policy, with its look-ups made */
 	struct FeedLoads *feed_loads; /* warehouse's own: what this call has read so far */

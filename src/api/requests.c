@@ -24,6 +24,7 @@ metric_query(PG_FUNCTION_ARGS)
 static void
 compile_only(Answer *answer, const Doc *request)
 {
+	answer->asker->reads_no_rows = true;
 	if (answer_admit_request(answer, request))
 		answer->statement = compile_frame(answer->asker, answer->frame, false);
 }

@@ -146,13 +146,6 @@ require_period(Scan *scan, TimeValue time, const List *period)
 					 time_in_ranges(scan->build, time.sql, time_type(time), GRAIN_NONE, period));
 }
 
-static void
-require_own_time_in(Scan *scan, const List *ranges)
-{
-	if (!ranges_are_all(ranges))
-		scan_require(scan, scan_time_in(scan, graph_local_route(scan->time, NULL), ranges));
-}
-
 static bool
 starts_with_comparison(const Scope *scope)
 {
@@ -180,7 +173,8 @@ set_forward_clock(Scan *scan, const Plan *plan, const PlanNode *node)
 	}
 	foreach_ptr (Shift, shift, shifts)
 		period = period_shift_back(scan->build->asker, period, shift->window);
-	require_own_time_in(scan, period);
+	scan_require_own_time(scan, period);
+	scan->joins_its_clock = is_custom;
 	if (is_custom)
 		require_period(scan, time, node->scope.period);
 	scan->is_compared = starts_with_comparison(&node->scope);
@@ -357,6 +351,7 @@ scan_join_clock(Scan *scan, const PlanNode *node, const char *clock, Grain grain
 		scan->clock = append_time(scan->clock, read);
 	}
 	scan->is_compared = starts_with_comparison(&node->scope);
+	scan->joins_its_clock = true;
 	scan_join_on(scan, node->kind == NODE_CUMULATIVE ? join_windows(scan, node, row_time, read)
 													 : psprintf("%s = %s", row_time.sql, read.sql));
 }
@@ -389,7 +384,7 @@ scan_bound_source(Scan *scan, const PlanNode *node)
 	}
 	if (node->kind == NODE_CUMULATIVE)
 		span.start = earliest_in_window(node->metric, span.start, week_start);
-	require_own_time_in(
+	scan_require_own_time(
 		scan, ranges_make(calendar_floor(span.start, scan->time->grain, week_start), span.end));
 }
 
@@ -401,7 +396,7 @@ scan_for_node(Build *build, const PlanNode *node, const Plan *plan)
 	Grain grain;
 
 	if (node->scope.shifts == NIL)
-		require_own_time_in(scan, node->scope.period);
+		scan_require_own_time(scan, node->scope.period);
 	else if (moves_forward(plan, node))
 		set_forward_clock(scan, plan, node);
 	else

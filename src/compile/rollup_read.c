@@ -119,45 +119,6 @@ rollup_time_in(Scan *scan, const Route *route, const List *ranges)
 						  ranges);
 }
 
-static const char *
-combine(const char *function, const char *column, const char *filter)
-{
-	return psprintf("%s(%s)%s", function, column,
-					filter ? psprintf(" FILTER (WHERE %s)", filter) : "");
-}
-
-/* A sum of bigints is a numeric, where the model's own rows would have given a bigint. */
-static bool
-gives_bigint(const Measure *measure)
-{
-	Oid type;
-
-	if (measure->aggregation != AGG_OF_SUM)
-		return true;
-	type = expression_type(measure->model->table, measure->expr);
-	return type == INT2OID || type == INT4OID;
-}
-
-/* A partial is null where it has no rows, just as the result must be. */
-static const char *
-combined_value(const Measure *measure, const char *column, const char *filter)
-{
-	const char *sum = combine("sum", column, filter);
-
-	switch (measure->aggregation)
-	{
-		case AGG_OF_MIN:
-			return combine("min", column, filter);
-		case AGG_OF_MAX:
-			return combine("max", column, filter);
-		case AGG_OF_AVERAGE:
-			return psprintf("%s / NULLIF(%s, 0)", sum,
-							combine("sum", psprintf("%s" PARTIAL_COUNT, column), filter));
-		default:
-			return gives_bigint(measure) ? psprintf("(%s)::bigint", sum) : sum;
-	}
-}
-
 /* What is left of a slot's conditions, after the node's and those already applied. */
 static List *
 remaining_conditions(Scan *scan, const PlanNode *node, const Slot *slot, const Partial *partial)
@@ -188,11 +149,13 @@ rollup_aggregates(Scan *scan, const PlanNode *node)
 	{
 		Partial *partial = partial_for(scan->rollup->stored->rollup, slot);
 		const char *column = own_column(scan, partial->column);
+		const char *count = psprintf("%s" PARTIAL_COUNT, column);
 		List *conditions = remaining_conditions(scan, node, slot, partial);
 		const char *filter = conditions ? sql_all(conditions) : NULL;
 
-		columns = strings_append(
-			columns, sql_as(combined_value(slot->measure, column, filter), slot->column));
+		columns =
+			strings_append(columns, sql_as(aggregate_of_parts(slot->measure, column, count, filter),
+										   slot->column));
 		if (partial->conditions != NIL)
 			conditions = lappend(conditions, psprintf("%s" PARTIAL_ROWS " > 0", column));
 		wanted = strings_append_unique(wanted, conditions ? sql_all(conditions) : NULL);

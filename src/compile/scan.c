@@ -273,6 +273,48 @@ join_conditions(Scan *scan, const Source *parent, const Source *target, const Ho
 	return conditions;
 }
 
+static bool
+hops_lead(const List *prefix, const List *hops)
+{
+	foreach_ptr (Hop, hop, prefix)
+	{
+		int index = foreach_current_index(hop);
+
+		if (index >= list_length(hops) || ((Hop *) list_nth(hops, index))->to != hop->to)
+			return false;
+	}
+	return true;
+}
+
+/* If the rows' time is a copy of this source's, the warehouse can skip the rest of that too. */
+static void
+bound_original_time(Scan *scan, const Source *source)
+{
+	const char *name = scan->own_times ? scan->time->copy_of : NULL;
+	Route *original = name ? graph_group_route(scan->build->asker->layer, scan->model, name) : NULL;
+	ListCell *join;
+
+	if (original == NULL || scan->keeps_unmatched || !hops_lead(source->hops, original->hops) ||
+		list_length(source->hops) != list_length(original->hops))
+		return;
+	join = list_nth_cell(scan->joins, source->join);
+	lfirst(join) = psprintf(
+		"%s" SQL_BREAK "  AND %s", (char *) lfirst(join),
+		time_in_ranges(scan->build, source_expression(scan, source, original->dimension->expr),
+					   route_type(original), scan->time->grain, scan->own_times));
+}
+
+void
+scan_require_own_time(Scan *scan, const List *ranges)
+{
+	if (ranges_are_all(ranges))
+		return;
+	scan_require(scan, scan_time_in(scan, graph_local_route(scan->time, NULL), ranges));
+	scan->own_times = ranges;
+	foreach_ptr (Source, source, scan->sources)
+		bound_original_time(scan, source);
+}
+
 /* The filter goes in the join's condition, so a hidden row looks like a missing one. */
 static Source *
 join_source(Scan *scan, const Source *parent, Hop *hop)
@@ -298,20 +340,9 @@ join_source(Scan *scan, const Source *parent, Hop *hop)
 	scan->joins =
 		lappend(scan->joins, psprintf("%s JOIN %s ON %s", scan->keeps_unmatched ? "FULL" : "LEFT",
 									  relation, sql_all(conditions)));
+	target->join = list_length(scan->joins) - 1;
+	bound_original_time(scan, target);
 	return target;
-}
-
-static bool
-hops_lead(const List *prefix, const List *hops)
-{
-	foreach_ptr (Hop, hop, prefix)
-	{
-		int index = foreach_current_index(hop);
-
-		if (index >= list_length(hops) || ((Hop *) list_nth(hops, index))->to != hop->to)
-			return false;
-	}
-	return true;
 }
 
 /*

@@ -15,6 +15,7 @@ typedef struct Source
 	List *hops;			 /* from the scan's model */
 	const char *key;	 /* null where an outer join found no row; NULL for the scan's own model */
 	bool shows_all_rows; /* joined for a row filter, and so without its own */
+	int join;			 /* its place in the scan's joins */
 } Source;
 
 /* SQL that stands in for something in one scan. */
@@ -39,10 +40,12 @@ struct Scan
 	List *lookups; /* Binding: spines and metrics already joined */
 	List *fields;  /* Binding: fields that a relation already holds */
 	List *clock;   /* TimeValue: metric_time at each depth of shift; NIL if it is the model's own */
-	bool is_compared;	  /* the outermost shift is a comparison's */
-	bool in_policy;		  /* reading for a row filter, which sees rows and columns as they are */
-	bool lists_values;	  /* no metric, so no time at which to pick among versions of a row */
-	bool keeps_unmatched; /* joins are full */
+	bool joins_its_clock;  /* that time comes from a join, not from the row alone */
+	const List *own_times; /* ranges that the rows' own time is required to be in; or NIL */
+	bool is_compared;	   /* the outermost shift is a comparison's */
+	bool in_policy;		   /* reading for a row filter, which sees rows and columns as they are */
+	bool lists_values;	   /* no metric, so no time at which to pick among versions of a row */
+	bool keeps_unmatched;  /* joins are full */
 };
 
 /* scan.c */
@@ -56,6 +59,7 @@ extern const char *scan_join(Scan *scan, const char *kind, const char *relation,
 extern void scan_join_on(Scan *scan, const char *condition);
 extern TimeValue scan_time(Scan *scan, const Route *route);
 extern TimeValue scan_own_time(Scan *scan);
+extern void scan_require_own_time(Scan *scan, const List *ranges);
 extern Oid route_type(const Route *route);
 extern const char *scan_clauses(const Scan *scan, const char *line_break);
 extern List *bindings_add(List *bindings, const char *name, const char *sql);
@@ -68,6 +72,12 @@ extern const char *scan_filter(Scan *scan, const Filter *filter);
 extern const char *scan_condition(Scan *scan, const Condition *condition);
 extern const char *scan_time_in(Scan *scan, const Route *route, const List *ranges);
 extern void scan_restrict(Scan *scan, const Scope *scope);
+
+/* two_steps.c */
+extern const char *aggregate_of_parts(const Measure *measure, const char *part,
+									  const char *part_count, const char *filter);
+extern const char *write_in_two_steps(Scan *scan, const Plan *plan, const PlanNode *node,
+									  List *keys);
 
 /* clock.c */
 extern Scan *scan_for_node(Build *build, const PlanNode *node, const Plan *plan);

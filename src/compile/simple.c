@@ -183,8 +183,12 @@ write_simple(Build *build, const Plan *plan, const PlanNode *node)
 {
 	Scan *scan = scan_for_node(build, node, plan);
 	List *columns = scan_keys(scan, node->scope.keys);
+	const char *relation;
 
 	scan_restrict(scan, &node->scope);
+	relation = write_in_two_steps(scan, plan, node, columns);
+	if (relation != NULL)
+		return relation;
 	columns = list_concat(columns, aggregate_columns(scan, plan, node));
 	return build_query(
 		build, node_name(node),

@@ -156,6 +156,7 @@ build_dimension(Builder *builder, const Doc *row)
 	dimension->expr = doc_get_text(row, "expr");
 	dimension->grain = grain(row, "grain");
 	dimension->is_partition = flag(row, "is_partition");
+	dimension->copy_of = doc_get_text(row, "copy_of");
 	dimension->private_values = flag(row, "private_values");
 	dimension->value_synonyms = doc_get(row, "value_synonyms");
 	if (flag(row, "is_default_time"))

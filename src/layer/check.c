@@ -30,6 +30,7 @@ static const NamedCheck checks[] = {
 	{"relationships", check_relationships},
 	{"blocks", check_blocks},
 	{"settling", check_settling},
+	{"copies", check_copies},
 	{"shipping", check_shipping},
 	{"rollups", check_rollups},
 	{"policies", check_policies},

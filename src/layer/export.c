@@ -118,7 +118,7 @@ export_dimension(const Doc *row)
 	if (validity != NULL)
 		put(params, "validity_params", wrap(psprintf("is_%s", validity), doc_bool(true)));
 	put(dimension, "type_params", params);
-	put_meta(dimension, pick(row, "synonyms value_synonyms private_values"));
+	put_meta(dimension, pick(row, "synonyms value_synonyms private_values copy_of"));
 	return dimension;
 }
 

@@ -59,6 +59,7 @@ typedef struct Dimension
 	Grain grain; /* GRAIN_NONE for a categorical dimension */
 	bool is_partition;
 	bool private_values;
+	const char *copy_of; /* the name of a joined time that always equals this one; or NULL */
 	Doc *value_synonyms; /* an object of value to array of strings, or NULL */
 } Dimension;
 

@@ -132,7 +132,8 @@ static void
 read_dimension(ModelReader *model, const Doc *dimension)
 {
 	Loader *loader = model->loader;
-	const Doc *meta = shape_meta(loader, dimension, "synonyms value_synonyms private_values");
+	const Doc *meta =
+		shape_meta(loader, dimension, "synonyms value_synonyms private_values copy_of");
 	Doc *row;
 
 	if (!read_keys(loader, dimension, "a dimension",
@@ -145,6 +146,7 @@ read_dimension(ModelReader *model, const Doc *dimension)
 		read_time_params(model, row, dimension);
 	row_set_flag(row, "is_partition", read_bool(loader, dimension, "is_partition", false));
 	row_set_flag(row, "private_values", read_bool(loader, meta, "private_values", false));
+	row_set(row, "copy_of", read_text(loader, meta, "copy_of"));
 	read_value_synonyms(loader, row, meta);
 	row_add(loader, "dimensions", row);
 }

@@ -138,6 +138,23 @@ verify_golden(Loader *loader, const Layer *layer, const Doc *row)
 }
 
 static void
+verify_copy(Loader *loader, Layer *layer, const Doc *row)
+{
+	const char *name = doc_get_text(row, "copy_of");
+	Model *model = name ? layer_model(layer, doc_get_text(row, "model")) : NULL;
+	Dimension *copy = model ? model_dimension(model, doc_get_text(row, "name")) : NULL;
+	Route *route = copy ? graph_group_route(layer, model, name) : NULL;
+
+	if (copy != NULL && (route == NULL || route->hops == NIL || route->dimension == NULL ||
+						 copy->grain == GRAIN_NONE || route->dimension->grain != copy->grain))
+		loader_problem(
+			loader, loader_place(row, "copy_of"),
+			"\"%s\" cannot be a copy of \"%s\". Name a joined model's time dimension, of "
+			"the same grain.",
+			copy->naming.name, name);
+}
+
+static void
 verify_feed(Loader *loader, const Doc *row)
 {
 	foreach_doc (load, doc_get(row, "loaded_at"))
@@ -158,6 +175,8 @@ verify_layer(Loader *loader, Layer *layer)
 					   "metric_draft_layer() writes a first layer.");
 	foreach_ptr (Model, model, layer->models)
 		verify_model(loader, model);
+	foreach_doc (row, doc_get(loader->rows, "dimensions"))
+		verify_copy(loader, layer, row);
 	is_sound = verify_metrics(loader, layer);
 	foreach_doc (row, doc_get(loader->rows, "feeds"))
 		verify_feed(loader, row);

@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "common/identity.h"
+#include "compile/scan.h"
 #include "warehouse/checks.h"
 #include "warehouse/execute.h"
 #include "warehouse/rollups.h"
@@ -39,6 +40,42 @@ check_settling(Check *check)
 		if (metric->kind == METRIC_SIMPLE && metric->event_time != NULL &&
 			!check_metric_is_broken(check, metric))
 			check_attempt(check, metric->naming.name, try_settling, &(Trial){check, metric});
+	}
+}
+
+static void
+try_copy(void *argument)
+{
+	const Trial *trial = argument;
+	Asker *asker = trial->check->asker;
+	Dimension *copy = trial->subject;
+	Route *original = graph_group_route(asker->layer, copy->model, copy->copy_of);
+	Route key = {original->hops, original->model, .entity = ((Hop *) llast(original->hops))->to};
+	Scan *scan = scan_open(asker, clearance_unrestricted(), copy->model);
+	const char *own = scan_local_time(scan, graph_local_route(copy, NULL));
+	const char *count;
+	Statement *statement;
+
+	scan_require(scan, psprintf("%s IS NOT NULL AND %s IS NOT NULL AND %s IS DISTINCT FROM %s", own,
+								scan_value(scan, &key), own, scan_local_time(scan, original)));
+	statement = scan_statement(scan, psprintf("SELECT count(*) %s", scan_from_where(scan)));
+	count = doc_at(doc_at(warehouse_fetch(asker, statement, 1)->rows, 0), 0)->text;
+	if (strcmp(count, "0") != 0)
+		check_report(trial->check, SEVERITY_ERROR, copy->model->naming.name,
+					 "\"%s\" differs from %s in %s of its rows, which can lose their join. Correct "
+					 "them, or remove copy_of.",
+					 copy->naming.name, copy->copy_of, count);
+}
+
+void
+check_copies(Check *check)
+{
+	foreach_ptr (Dimension, dimension, check->layer->dimensions)
+	{
+		if (dimension->copy_of != NULL && !list_member_ptr(check->broken, dimension) &&
+			!list_member_ptr(check->broken, dimension->model))
+			check_attempt(check, dimension->model->naming.name, try_copy,
+						  &(Trial){check, dimension});
 	}
 }
 

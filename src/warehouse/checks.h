@@ -1,6 +1,6 @@
 /*
  * checks.h
- *		metric_check's tests of settling windows, of where statements run, and of rollups.
+ *		metric_check's tests of settling windows, copied times, routes and rollups.
  */
 #ifndef METRIC_AGENT_WAREHOUSE_CHECKS_H
 #define METRIC_AGENT_WAREHOUSE_CHECKS_H
@@ -8,6 +8,7 @@
 #include "layer/check.h"
 
 extern void check_settling(Check *check);
+extern void check_copies(Check *check);
 extern void check_shipping(Check *check);
 extern void check_rollups(Check *check);
 

@@ -65,6 +65,7 @@ static const struct
 	{"intervalstyle", "postgres"},
 	{"extra_float_digits", "3"},
 	{"transform_null_equals", "off"},
+	{"jit", "off"}, /* a poor estimate sets it off, at a cost of hundreds of milliseconds */
 };
 
 static volatile sig_atomic_t timed_out = false;

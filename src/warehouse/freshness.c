@@ -355,6 +355,8 @@ judge_frame(Asker *asker, Frame *frame, LoadsAge age)
 		judge(&judgement);
 	if (judgement.result->decline != NULL && !is_exact && age != LOADS_EXACT)
 		return judge_frame(asker, frame, LOADS_EXACT);
+	if (judgement.result->frame != frame && !is_exact && age == LOADS_JUST_READ)
+		return judge_frame(asker, frame, LOADS_RECENT);
 	return judgement;
 }
 
@@ -379,7 +381,8 @@ find_suggestion(const Judgement *declined, const Frame *frame)
 Freshness *
 freshness_check(Asker *asker, Frame *frame)
 {
-	Judgement judgement = judge_frame(asker, frame, LOADS_RECENT);
+	Judgement judgement =
+		judge_frame(asker, frame, asker->reads_no_rows ? LOADS_JUST_READ : LOADS_RECENT);
 	Freshness *result = judgement.result;
 
 	report_feeds(asker, judgement.needs, result);

@@ -284,7 +284,7 @@ classify_failure(const Link *link, bool may_retry)
 	int sqlstate = result_sqlstate(link->result);
 
 	if (sqlstate == ERRCODE_UNDEFINED_FUNCTION || sqlstate == ERRCODE_SYNTAX_ERROR ||
-		sqlstate == ERRCODE_FEATURE_NOT_SUPPORTED)
+		sqlstate == ERRCODE_UNDEFINED_OBJECT || sqlstate == ERRCODE_FEATURE_NOT_SUPPORTED)
 		return EXCHANGE_NOT_UNDERSTOOD;
 	if (!may_retry ||
 		(sqlstate != ERRCODE_CONNECTION_FAILURE && sqlstate != ERRCODE_ADMIN_SHUTDOWN &&

@@ -32,6 +32,7 @@ typedef struct FeedState
 	uint64 call; /* the one that last read it */
 	bool through_wrapper;
 	int slow_reads;
+	TimestampTz read_at;
 	TimestampTz reusable_until;
 	uint64 aborts; /* as counted when it was read */
 } FeedState;
@@ -120,7 +121,7 @@ note_read(Asker *asker, FeedState *state, const Rows *rows, TimestampTz started)
 	state->through_wrapper = strcmp(rows->route, "whole") != 0;
 	state->aborts = aborts;
 	state->slow_reads = now - started >= SLOW_READ_USECS ? state->slow_reads + 1 : 0;
-	state->reusable_until = now;
+	state->read_at = state->reusable_until = now;
 	if (state->slow_reads >= SLOW_READS_BEFORE_REUSE)
 		state->reusable_until += Min((now - started) * REUSE_FACTOR, MAX_REUSE_USECS);
 }
@@ -163,6 +164,17 @@ read_feeds(Asker *asker, const List *feeds, Dialect dialect)
 	}
 }
 
+static bool
+may_reuse(const FeedState *state, LoadsAge age)
+{
+	TimestampTz now = GetCurrentTimestamp();
+
+	if (age == LOADS_EXACT || state->call == 0 || state->aborts != aborts)
+		return false;
+	return now < state->reusable_until ||
+		   (age == LOADS_JUST_READ && now < state->read_at + USECS_PER_SEC);
+}
+
 bool
 loads_read(Asker *asker, const List *feeds, LoadsAge age, Dialect dialect)
 {
@@ -176,8 +188,7 @@ loads_read(Asker *asker, const List *feeds, LoadsAge age, Dialect dialect)
 
 		if (feed->sources == NIL || (route_fits && state->call == memo_call(asker)))
 			continue;
-		if (route_fits && age == LOADS_RECENT && state->aborts == aborts &&
-			GetCurrentTimestamp() < state->reusable_until)
+		if (route_fits && may_reuse(state, age))
 			is_exact = false;
 		else
 			unread = list_append_unique_ptr(unread, feed);

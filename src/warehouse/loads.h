@@ -9,7 +9,8 @@
 
 typedef enum LoadsAge
 {
-	LOADS_RECENT, /* a time that is slow to read may come from an earlier call */
+	LOADS_JUST_READ, /* as the next, and any time that was read within the last second */
+	LOADS_RECENT,	 /* a time that is slow to read may come from an earlier call */
 	LOADS_EXACT
 } LoadsAge;
 

@@ -18,6 +18,7 @@
 #include "storage/lmgr.h"
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
+#include "utils/partcache.h"
 #include "utils/rel.h"
 #include "utils/rls.h"
 #include "utils/syscache.h"
@@ -91,6 +92,24 @@ relations_behind(Oid table)
 		relations =
 			list_concat_unique_oid(relations, relations_beneath(list_nth_oid(relations, i)));
 	return relations;
+}
+
+List *
+table_partition_columns(TableName table)
+{
+	Oid parent = table_name_oid(table);
+	List *columns = NIL;
+	Relation relation;
+	PartitionKey key;
+
+	if (get_rel_relkind(parent) != RELKIND_PARTITIONED_TABLE)
+		return NIL;
+	relation = relation_open(parent, AccessShareLock);
+	key = RelationGetPartitionKey(relation);
+	for (int i = 0; key->partexprs == NIL && i < key->partnatts; i++)
+		columns = lappend(columns, get_attname(parent, key->partattrs[i], false));
+	relation_close(relation, AccessShareLock);
+	return columns;
 }
 
 static bool

@@ -27,6 +27,9 @@ extern List *relations_behind(Oid table);
 /* Whether a native policy or a view may go by something, such as a tenant's id in a setting. */
 extern bool rows_vary_within_role(Oid table, Oid role);
 
+/* The names of the columns that a table is partitioned by; NIL if it is not, or by expressions. */
+extern List *table_partition_columns(TableName table);
+
 /* InvalidOid stands for PUBLIC. */
 extern bool has_own_mapping(Oid role, Oid server);
 

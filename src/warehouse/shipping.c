@@ -80,11 +80,10 @@ shipping_begin(void)
 	/*
 	 * Setting the first four saves their values, so the hook's changes are undone too. Nested loops
 	 * stay off at every level: a wrapper's row estimates are guesses, and a low one would make a
-	 * local join quadratic. The cost of a disabled method would set off JIT.
+	 * local join quadratic.
 	 */
 	static const char *const turned_off[] = {"enable_hashjoin", "enable_mergejoin",
-											 "enable_hashagg",	"enable_sort",
-											 "enable_nestloop", "jit"};
+											 "enable_hashagg", "enable_sort", "enable_nestloop"};
 	static bool is_installed = false;
 
 	if (!is_installed)

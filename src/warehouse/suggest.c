@@ -88,12 +88,11 @@ suggest_requests(Asker *asker, const Frame *frame, TimeRange asked, TimeRange av
 {
 	Weekday week_start = asker->layer->week_start;
 	bool is_early = asked.end <= available.start;
+	bool is_short = asked.end <= calendar_add(asked.start, 1, GRAIN_QUARTER);
 	List *requests = NIL;
 
 	if (!is_early && TIMESTAMP_NOT_FINITE(available.end))
 		return NIL;
-	if (!is_early && asked.start < available.end)
-		requests = lappend(requests, cut_to_settled(frame));
 
 	/* Moving the period is no help if the trouble was with another time dimension. */
 	for (Grain grain = grain_like(asker->layer, asked);
@@ -106,5 +105,10 @@ suggest_requests(Asker *asker, const Frame *frame, TimeRange asked, TimeRange av
 		if (start >= available.start)
 			requests = lappend(requests, with_period(frame, start, grain));
 	}
+
+	/* The month before is more use than a month's first days, while a year so far is worth having.
+	 */
+	if (!is_early && asked.start < available.end)
+		requests = list_insert_nth(requests, requests && is_short, cut_to_settled(frame));
 	return requests;
 }

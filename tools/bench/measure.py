@@ -32,6 +32,7 @@ class Server:
             os.environ[variable], autocommit=True, prepare_threshold=None
         )
         self.run(f"SET statement_timeout = {GIVE_UP_MS if variable == 'WAREHOUSE_URL' else 0}")
+        self.run("SET jit = off")  # as in the extension's own statements
         self.run(f"SET ROLE {role}")
 
     def run(self, sql: str, *parameters: object) -> Rows:
