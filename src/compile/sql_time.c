@@ -107,12 +107,11 @@ time_add(TimeValue time, int count, Grain grain)
 		amount *= grain == GRAIN_QUARTER ? 3 : 7;
 		grain = grain == GRAIN_QUARTER ? GRAIN_MONTH : GRAIN_DAY;
 	}
-	if (time.is_date && grain == GRAIN_DAY)
-		return (TimeValue){psprintf("(%s %c " INT64_FORMAT ")", time.sql, sign, amount), true,
-						   GRAIN_DAY};
+
+	/* Not date + integer, which mysql_fdw ships to a server that adds it to the date's digits. */
 	sql = psprintf("(%s %c interval '" INT64_FORMAT " %s')", time.sql, sign, amount,
 				   grain_name(Max(grain, GRAIN_MICROSECOND)));
-	if (time.is_date && grain > GRAIN_DAY)
+	if (time.is_date && grain >= GRAIN_DAY)
 		return (TimeValue){psprintf("%s::date", sql), true, GRAIN_DAY};
 	return (TimeValue){sql, false, GRAIN_NONE};
 }
@@ -128,9 +127,10 @@ time_extract(const Build *build, TimeValue time, DatePart part)
 		[PART_DAY_OF_WEEK] = "isodow",
 	};
 
+	/* This ships through postgres_fdw, and date_bin keeps it from servers that subtract otherwise. */
 	if (build->dialect == DIALECT_WRAPPER && (part == PART_DOW || part == PART_DAY_OF_WEEK))
-		return psprintf("((%s - date '" ORIGIN "') %% 7 + 1)",
-						time_truncate(build, time, GRAIN_DAY).sql);
+		return psprintf("(%s - date_bin('1 week', %s, timestamp '" ORIGIN "')::date + 1)",
+						time_truncate(build, time, GRAIN_DAY).sql, time_as_timestamp(time));
 	return psprintf("extract(%s FROM %s)::integer", fields[part], time.sql);
 }
 

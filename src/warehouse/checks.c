@@ -61,10 +61,10 @@ try_copy(void *argument)
 	statement = scan_statement(scan, psprintf("SELECT count(*) %s", scan_from_where(scan)));
 	count = doc_at(doc_at(warehouse_fetch(asker, statement, 1)->rows, 0), 0)->text;
 	if (strcmp(count, "0") != 0)
-		check_report(trial->check, SEVERITY_ERROR, copy->model->naming.name,
-					 "\"%s\" differs from %s in %s of its rows, which can lose their join. Correct "
+		check_report(trial->check, SEVERITY_ERROR, psprintf("%s.%s", copy->model->naming.name, copy->naming.name),
+					 "It differs from %s in %s of its rows, which can lose their join. Correct "
 					 "them, or remove copy_of.",
-					 copy->naming.name, copy->copy_of, count);
+					 copy->copy_of, count);
 }
 
 void

@@ -16,6 +16,8 @@
 #include "common/identity.h"
 #include "warehouse/shipping.h"
 
+#define FETCH_PENALTY 1.0e6
+
 static set_rel_pathlist_hook_type next_hook = NULL;
 static set_join_pathlist_hook_type next_join_hook = NULL;
 static bool is_steering = false;
@@ -46,10 +48,18 @@ level_can_ship(const PlannerInfo *root)
 static void
 steer_level(PlannerInfo *root, RelOptInfo *rel, Index index, RangeTblEntry *entry)
 {
+	bool can_ship;
+
 	if (next_hook != NULL)
 		next_hook(root, rel, index, entry);
-	if (is_steering && rel->reloptkind == RELOPT_BASEREL)
-		enable_hashjoin = enable_mergejoin = enable_hashagg = enable_sort = !level_can_ship(root);
+	if (!is_steering)
+		return;
+	can_ship = level_can_ship(root);
+	enable_hashjoin = enable_mergejoin = enable_hashagg = enable_sort = !can_ship;
+
+	/* An aggregate with one group needs none of those, so fetching its rows must cost more too. */
+	foreach_ptr (Path, path, can_ship && root->parse->hasAggs && !entry->inh ? rel->pathlist : NIL)
+		path->total_cost += FETCH_PENALTY;
 }
 
 /*
