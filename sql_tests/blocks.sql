@@ -9,7 +9,7 @@ saved_query:
 ---
 metric_agent:
   blocks:
-    - {name: units_report, owner: buying, saved_query: buying_sheet}
+    - {name: units_report, owner: buying, saved_query: buying_sheet, sql: null, parameters: null}
     - name: best_countries
       owner: sales
       request: {metrics: [orders], group_by: [order__country], order_by: [-orders], null_groups: drop}

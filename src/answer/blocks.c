@@ -131,7 +131,7 @@ block_is_seen(Asker *asker, const Block *block)
 {
 	if (asker->is_owner)
 		return true;
-	if (doc_get(block->definition, "sql") != NULL)
+	if (doc_get_text(block->definition, "sql") != NULL)
 		return block_problems(asker, block->definition, SCRUTINY_SAFETY) == NIL;
 	return request_validate(asker, block->request).decline == NULL;
 }
@@ -149,7 +149,7 @@ block_try(Asker *asker, const Block *block)
 		doc_remove(request, "compare");
 		problems = list_concat(problems, request_validate(asker, request).problems);
 	}
-	if (problems != NIL || doc_get(block->definition, "sql") == NULL)
+	if (problems != NIL || doc_get_text(block->definition, "sql") == NULL)
 		return problems;
 	verdict = statement_guard(guard_request(asker, block->definition, NULL));
 	(void) warehouse_fetch(
@@ -164,7 +164,7 @@ run_for_frame(Answer *answer, const Block *block, const Doc *parameters)
 {
 	Verdict verdict;
 
-	if (doc_get(block->definition, "sql") == NULL)
+	if (doc_get_text(block->definition, "sql") == NULL)
 	{
 		take(answer, block, parameters);
 		answer_run_frame(answer);

@@ -165,7 +165,7 @@ block_fit_frame(Asker *asker, const Block *block, const Frame *frame, const char
 		return NULL;
 	parameters = doc_object();
 	filled = doc_copy(block->request);
-	if (doc_get(filled, "filters") == NULL)
+	if (doc_is_null(doc_get(filled, "filters")))
 		doc_set(filled, "filters", doc_object());
 	foreach_doc (parameter, doc_get(block->definition, "parameters"))
 	{
@@ -305,7 +305,7 @@ block_fit_reading(const Block *block, const Reading *reading, const char **misfi
 	}
 	if (stated != NIL || !has_period || !reading_filters_are_values(reading))
 		return miss(misfit, "filters are");
-	if (!doc_equal(shape, declared_shape ? declared_shape : doc_object()) ||
+	if (!doc_equal(shape, doc_is_null(declared_shape) ? doc_object() : declared_shape) ||
 		reading_lacks_period(reading))
 		return miss(misfit, "shape is");
 	return parameters;

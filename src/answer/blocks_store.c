@@ -29,7 +29,9 @@ request_of(const Layer *layer, const Doc *definition)
 	const char *name = doc_get_text(definition, "saved_query");
 	const SavedQuery *saved = name ? layer_saved_query(layer, name) : NULL;
 
-	return saved ? saved->request : doc_get(definition, "request");
+	if (saved != NULL)
+		return saved->request;
+	return read_has(definition, "request") ? doc_get(definition, "request") : NULL;
 }
 
 List *
@@ -236,7 +238,7 @@ dependencies_of(Layer *layer, const Doc *definition)
 		depend_on_request(dependencies, layer, request, definition);
 	if (request != NULL && saved != NULL)
 		depend(dependencies, "saved query", saved, doc_to_text(request));
-	if (doc_get(definition, "sql") != NULL)
+	if (doc_get_text(definition, "sql") != NULL)
 		depend_on_sql(dependencies, layer, doc_get_text(definition, "sql"));
 	return dependencies;
 }

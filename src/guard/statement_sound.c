@@ -79,7 +79,7 @@ is_covered(Analysis *analysis, const TableRead *read, const OpenTable *table, co
 static bool
 triggers(const TableRead *read, const ListedTable *owner, const Doc *filter)
 {
-	if (doc_get(filter, "for") == NULL)
+	if (doc_is_null(doc_get(filter, "for")))
 		return read->table->listed == owner;
 	foreach_ptr (ColumnRead, column, read->columns)
 	{

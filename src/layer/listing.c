@@ -64,7 +64,7 @@ bool
 listing_filter_is_for(const ListedTable *owner, const Doc *filter, const ListedTable *table,
 					  const char *column)
 {
-	if (doc_get(filter, "for") == NULL)
+	if (doc_is_null(doc_get(filter, "for")))
 		return table == owner;
 	foreach_ptr (const char, name, doc_strings(doc_get(filter, "for")))
 	{

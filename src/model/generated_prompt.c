@@ -242,7 +242,7 @@ static bool
 is_called_for(const Writing *writing, const Doc *advice)
 {
 	bool is_in_domain = false;
-	bool is_named = doc_get(advice, "phrases") == NULL;
+	bool is_named = !read_has(advice, "phrases");
 
 	foreach_ptr (OpenTable, table, writing->inspected)
 		foreach_ptr (const char, domain, table->listed->domains)

@@ -26,7 +26,8 @@ Reading *
 question_read(Asker *asker, const char *text)
 {
 	Findings *findings = read_afresh(reader_prepare(asker, text), NULL);
-	Reading *reading = findings->decline != NULL ? NULL : reading_from_findings(findings);
+	bool is_refused = findings->decline != NULL || findings->question->sentence->is_cut;
+	Reading *reading = is_refused ? NULL : reading_from_findings(findings);
 	bool asks_back =
 		findings->candidates != NIL && !findings->is_certain && !findings->lacks_metric;
 
