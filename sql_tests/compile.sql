@@ -45,6 +45,8 @@ SELECT show('{"metrics": ["month_ago"], "group_by": ["metric_time__month"]}');
 -- Each store's latest count; and, closing, the last day's, on which store 2 has none.
 SELECT show('{"metrics": ["on_hand"], "filters": {"metric_time__month": "2025-02"}}');
 SELECT show('{"metrics": ["on_hand"], "group_by": ["store"], "filters": {"metric_time__month": "2025-02"}, "closing": true}');
+SELECT show('{"metrics": ["on_hand"], "group_by": ["store"], "filters": {"metric_time__month": "2025-01"}, "share": true}');
+SELECT show('{"metrics": ["on_hand"], "group_by": ["metric_time__month"], "share": true}');
 SELECT show('{"metrics": ["two_day_sales"], "filters": {"metric_time__month": "2025-03"}, "closing": true, "compare": "previous_period"}');
 
 SELECT show('{"metrics": ["sales"], "group_by": ["sale__kind"], "filters": {"metric_time__month": "2025-03"}, "compare": "previous_period", "order_by": ["-sales"]}');

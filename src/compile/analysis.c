@@ -49,6 +49,17 @@ scope_without(Scope scope, const Field *field)
 	return scope;
 }
 
+static bool
+has_share_column(const Frame *frame, const Metric *metric)
+{
+	foreach_ptr (OutputColumn, column, frame->columns)
+	{
+		if (column->role == COLUMN_SHARE && column->metric == metric)
+			return true;
+	}
+	return false;
+}
+
 static void
 plan_figures(Analysis *analysis)
 {
@@ -66,7 +77,7 @@ plan_figures(Analysis *analysis)
 		figure->current = plan_metric(analysis->plan, metric, scope);
 		if (frame->comparison != COMPARE_NONE)
 			figure->earlier = plan_metric(analysis->plan, metric, earlier);
-		if (frame->share && metric_is_additive(metric))
+		if (has_share_column(frame, metric))
 			figure->unfiltered = plan_metric(analysis->plan, metric, unfiltered);
 		analysis->figures = lappend(analysis->figures, figure);
 	}

@@ -223,9 +223,11 @@ is_zero_filled(const Metric *metric)
 	return metric->kind == METRIC_SIMPLE && string_equal(metric->fill_nulls_with, "0");
 }
 
+static bool adds_up(const Metric *metric, bool over_time);
+
 /* In a + b, a group that only one input has is null, and so is missing from the groups' sum. */
 static bool
-derived_is_additive(const Metric *metric)
+derived_is_additive(const Metric *metric, bool over_time)
 {
 	foreach_ptr (MetricInput, input, metric->inputs)
 	{
@@ -235,7 +237,7 @@ derived_is_additive(const Metric *metric)
 							   input->metric->measure.time == first->measure.time &&
 							   strings_equal(input->metric->filters, first->filters);
 
-		if (!metric_is_additive(input->metric) || input->offset.count != 0 ||
+		if (!adds_up(input->metric, over_time) || input->offset.count != 0 ||
 			input->offset_to_grain != GRAIN_NONE)
 			return false;
 		if (list_length(metric->inputs) > 1 && !has_same_groups &&
@@ -245,18 +247,30 @@ derived_is_additive(const Metric *metric)
 	return linearity(expression_of_layer(metric->expr)->tree) == LINEARITY_LINEAR;
 }
 
-bool
-metric_is_additive(const Metric *metric)
+static bool
+adds_up(const Metric *metric, bool over_time)
 {
 	Aggregation aggregation = metric->measure.aggregation;
 
 	check_stack_depth();
 	if (metric->kind == METRIC_DERIVED)
-		return derived_is_additive(metric);
-	return metric->kind == METRIC_SIMPLE && metric->measure.non_additive == NULL &&
+		return derived_is_additive(metric, over_time);
+	return metric->kind == METRIC_SIMPLE && (metric->measure.non_additive == NULL || !over_time) &&
 		   (metric->fill_nulls_with == NULL || is_zero_filled(metric)) &&
 		   (aggregation == AGG_OF_SUM || aggregation == AGG_OF_SUM_BOOLEAN ||
 			aggregation == AGG_OF_COUNT);
+}
+
+bool
+metric_is_additive(const Metric *metric)
+{
+	return adds_up(metric, true);
+}
+
+bool
+metric_is_additive_at_one_time(const Metric *metric)
+{
+	return adds_up(metric, false);
 }
 
 bool

@@ -22,6 +22,18 @@ read_share_of(Validator *v, const char *name)
 		problem_report(v, PROBLEM_BAD_SHARE, name, NULL, names);
 }
 
+/* A balance has shares as long as each total is of one day's rows. */
+static bool
+has_shares(const Frame *frame, const Metric *metric)
+{
+	bool is_one_time =
+		frame->share_of == NULL || (frame->closing && frame->share_of->grain == GRAIN_NONE);
+
+	foreach_ptr (Field, field, frame->share_of ? NIL : frame->group_by)
+		is_one_time &= field->grain == GRAIN_NONE;
+	return is_one_time ? metric_is_additive_at_one_time(metric) : metric_is_additive(metric);
+}
+
 static void
 read_share(Validator *v)
 {
@@ -35,7 +47,7 @@ read_share(Validator *v)
 		problem_report(v, PROBLEM_WRONG_TYPE, "share", "true, or {\"of\": dimension}", NIL);
 	v->frame->share = doc_is_true(share) || v->frame->share_of != NULL;
 	foreach_ptr (Metric, metric, v->frame->metrics)
-		any_additive |= metric_is_additive(metric);
+		any_additive |= has_shares(v->frame, metric);
 	if (!v->frame->share || any_additive)
 		return;
 	foreach_ptr (Metric, metric, access_metrics(v->asker))
@@ -83,7 +95,7 @@ lay_out_columns(Frame *frame)
 
 		for (ColumnRole role = COLUMN_METRIC; role <= last; role++)
 			add_column(frame, role, NULL, metric);
-		if (frame->share && metric_is_additive(metric))
+		if (frame->share && has_shares(frame, metric))
 			add_column(frame, COLUMN_SHARE, NULL, metric);
 	}
 }
