@@ -1,7 +1,7 @@
 /*
  * inbox.h
  *		JSON-RPC messages from standard input, one a line, read ahead so that a cancel is seen in
- *time.
+ *		time.
  */
 #ifndef METRIC_AGENT_INBOX_H
 #define METRIC_AGENT_INBOX_H

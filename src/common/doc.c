@@ -1,7 +1,7 @@
 /*
  * doc.c
  *		Building and reading JSON values in memory. Objects are small, so keys are searched in
- *order.
+ *		order.
  */
 #include "postgres.h"
 

@@ -1,7 +1,7 @@
 /*
  * conversion.c
  *		Conversion metrics: each conversion is credited to the latest base event that can have led
- *to it, and counted in that event's group.
+ *		to it, and counted in that event's group.
  */
 #include "postgres.h"
 

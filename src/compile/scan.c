@@ -1,7 +1,7 @@
 /*
  * scan.c
  *		FROM clauses: a model, the joins that its reader needs, and the row filters and masks on
- *each.
+ *		each.
  */
 #include "postgres.h"
 

@@ -1,7 +1,7 @@
 /*
  * scan.h
  *		One model's rows, as a clearance shows them, with the joins that its reader turns out to
- *need.
+ *		need.
  *
  * Every read of a model goes through here, so row filters and masks cannot be forgotten. Ask for
  * values first and for the FROM clause last.

@@ -4,7 +4,7 @@
  *
  * The key decides the kind, not YAML's guess, so a quoted number or an unquoted one that is meant
  * as text reads the same. A null, blank text or an empty list counts as missing, as in dbt's
- *manifests.
+ * manifests.
  */
 #include "postgres.h"
 

@@ -3,7 +3,7 @@
  *		Metrics and their inputs.
  *
  * The older shapes keep a metric's particulars under type_params, and dbt's newest keeps them on
- *the metric itself. Either mapping is "params" here.
+ * the metric itself. Either mapping is "params" here.
  */
 #include "postgres.h"
 

@@ -4,7 +4,7 @@
  *
  * Scalars follow YAML 1.2, so NO and on are text, and only numbers that JSON would write the same
  * way are numbers, so 007 keeps its zeros. An alias shares its anchor's nodes but is charged in
- *full.
+ * full.
  */
 #include "postgres.h"
 

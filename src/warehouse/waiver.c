@@ -1,7 +1,7 @@
 /*
  * waiver.c
  *		Has the executor check a statement's rollups against their owner's privileges, as a view
- *would.
+ *		would.
  *
  * The rest of the statement still runs as the asker, and so does any statement that it sets off.
  */
