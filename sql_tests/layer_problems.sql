@@ -87,6 +87,9 @@ SELECT load(:'small', '{"shema": "w"}');
 -- Limits.
 SELECT load(repeat(' ', 32 * 1024 * 1024 + 1));
 SELECT load('metric: ' || repeat('[', 100000));
+SELECT load('metrics: [' || repeat('x,', 10001) || ']');
+SELECT load('metric: ' || repeat('x', 256 * 1024 + 1));
+SELECT load(repeat(E'metric_agent: {terms: [' || repeat('{phrases: x, decline: forecast},', 7000) || E']}\n---\n', 3));
 SELECT load(E'a0: &a0 [x, x]\n' || string_agg(format('a%s: &a%1$s [*a%s, *a%2$s]', i, i - 1), E'\n' ORDER BY i))
 FROM generate_series(1, 40) i;
 SELECT load(:'small' || E'metrics:\n- {name: m0, type: simple, type_params: {measure: amount}}\n' || string_agg(format(

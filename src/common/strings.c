@@ -97,6 +97,7 @@ strings_append_unique(List *strings, const char *text)
 bool
 strings_contain(const List *strings, const char *text)
 {
+	CHECK_FOR_INTERRUPTS();
 	foreach_ptr (const char, member, strings)
 	{
 		if (string_equal(member, text))

@@ -1,6 +1,8 @@
 /*
  * loader.c
  *		The problems of a load: collected as they are found, and raised together in file order.
+ *
+ * With more than anyone would read, the load ends at once, so that junk is refused quickly.
  */
 #include "postgres.h"
 
@@ -11,6 +13,7 @@
 #include "layer/loader.h"
 
 #define MAX_PROBLEMS 200
+#define MAX_REPORTS 20000 /* with repeats, as aliases make them */
 #define MAX_PROBLEM_BYTES 1000
 #define NAMES_SUGGESTED 3
 
@@ -31,21 +34,14 @@ located(const Doc *where, const char *text)
 	return psprintf("%s:%d: %s", where->file, where->line, text);
 }
 
-static bool
-is_full(const Loader *loader)
-{
-	return list_length(loader->problems) >= MAX_PROBLEMS;
-}
-
 void
 loader_problem(Loader *loader, const Doc *where, const char *format, ...)
 {
 	LoadProblem *problem;
+	bool is_known = false;
 	char text[MAX_PROBLEM_BYTES + MAX_MULTIBYTE_CHAR_LEN + 1];
 	va_list arguments;
 
-	if (is_full(loader))
-		return;
 	va_start(arguments, format);
 	vsnprintf(text, sizeof(text), format, arguments);
 	va_end(arguments);
@@ -57,17 +53,19 @@ loader_problem(Loader *loader, const Doc *where, const char *format, ...)
 	problem->text = located(where, pstrdup(text));
 	foreach_ptr (LoadProblem, known, loader->problems)
 	{
-		if (strcmp(known->text, problem->text) == 0)
-			return;
+		is_known = is_known || strcmp(known->text, problem->text) == 0;
 	}
-	loader->problems = lappend(loader->problems, problem);
+	if (!is_known)
+		loader->problems = lappend(loader->problems, problem);
+	if (list_length(loader->problems) >= MAX_PROBLEMS || ++loader->reports >= MAX_REPORTS)
+		loader_raise_problems(loader);
 }
 
 void
 loader_unknown(Loader *loader, const Doc *where, const char *thing, const char *name,
 			   const List *known)
 {
-	if (is_full(loader) || strings_contain(loader->dropped, name))
+	if (strings_contain(loader->dropped, name))
 		return;
 	if (known == NIL)
 		loader_problem(loader, where, "There is no %s \"%s\". Define it first.", thing, name);
@@ -92,7 +90,7 @@ loader_drop(Loader *loader, const Doc *entry)
 	if (loader->problems == NIL)
 		loader_problem(loader, entry,
 					   "This entry has an empty value where it needs one. Fill it in.");
-	if (!is_full(loader))
+	if (doc_get_text(entry, "name") != NULL)
 		loader->dropped = strings_append(loader->dropped, doc_get_text(entry, "name"));
 }
 
@@ -136,8 +134,9 @@ loader_raise_problems(Loader *loader)
 	foreach_ptr (LoadProblem, problem, loader->problems)
 		lines = strings_append(lines, problem->text);
 	ereport(ERROR, errcode(ERRCODE_METRIC_INVALID_LAYER),
-			errmsg("the layer has %s%d problem%s", is_full(loader) ? "at least " : "", count,
-				   count == 1 ? "" : "s"),
+			errmsg("the layer has %s%d problem%s",
+				   count >= MAX_PROBLEMS || loader->reports >= MAX_REPORTS ? "at least " : "",
+				   count, count == 1 ? "" : "s"),
 			errdetail("%s", strings_join(lines, "\n")),
 			errhint("Nothing was changed. Correct the files and load them again."));
 }

@@ -20,6 +20,7 @@ typedef struct Loader
 	List *documents;
 	int values_read; /* in both, an alias counts as all that it stands for */
 	int64 bytes_read;
+	int64 sql_bytes_read;
 
 	List *dbt_aliases; /* the entries of dbt's models that name their own table */
 	List *dbt_sources; /* DbtSource */
@@ -28,6 +29,7 @@ typedef struct Loader
 	Doc *rows;	   /* by catalog table, an array of rows; each keeps its file and line */
 	List *dropped; /* names of things too faulty to have a row, so not to be reported as unknown */
 	List *problems;
+	int reports;
 	List *notes; /* strings: what loads, but not as it was written */
 } Loader;
 

@@ -11,6 +11,7 @@
 #include "miscadmin.h"
 #include "parser/scansup.h"
 #include "utils/builtins.h"
+#include "utils/memutils.h"
 
 #include "common/strings.h"
 #include "layer/loader.h"
@@ -59,16 +60,22 @@ words_list(const char *words)
 	return list;
 }
 
-/* The key that this one is a slip of the fingers away from, or NULL. */
+/* The key that this one is a slip of the fingers away from, or NULL. Keeps no other memory. */
 static const char *
 intended_key(const char *written, const char *keys)
 {
+	MemoryContext scratch =
+		AllocSetContextCreate(CurrentMemoryContext, "key", ALLOCSET_SMALL_SIZES);
+	MemoryContext caller = MemoryContextSwitchTo(scratch);
+	const char *lowered = string_lower(written);
 	const char *nearest = NULL;
-	int least = strlen(written) > 6 ? 3 : 2;
+	int length = (int) strlen(written);
+	int least = length > 6 ? 3 : 2;
 
 	foreach_ptr (const char, key, words_list(keys))
 	{
-		int distance = string_distance(string_lower(written), key);
+		int distance =
+			abs((int) strlen(key) - length) < least ? string_distance(lowered, key) : least;
 
 		if (distance < least)
 		{
@@ -76,6 +83,9 @@ intended_key(const char *written, const char *keys)
 			nearest = key;
 		}
 	}
+	MemoryContextSwitchTo(caller);
+	nearest = nearest ? pstrdup(nearest) : NULL;
+	MemoryContextDelete(scratch);
 	return nearest;
 }
 

@@ -7,6 +7,7 @@
 #include "common/strings.h"
 #include "layer/shapes.h"
 
+#define MAX_TABLE_ROWS 20000
 #define MAX_WINDOW_COUNT 100000
 
 static Doc *
@@ -31,6 +32,11 @@ row_add(Loader *loader, const char *table, Doc *row)
 	if (rows == NULL)
 		rows = doc_set(loader->rows, table, doc_array());
 	rows->items = lappend(rows->items, row);
+	if (list_length(rows->items) > MAX_TABLE_ROWS)
+	{
+		loader_problem(loader, row, "The layer has over %d %s. Load fewer.", MAX_TABLE_ROWS, table);
+		loader_raise_problems(loader);
+	}
 }
 
 void
@@ -173,6 +179,8 @@ shape_meta(Loader *loader, const Doc *object, const char *keys)
 	const Doc *config = read_mapping(loader, object, "config");
 	Doc *meta = row_make(object);
 
+	if (config == NULL && !read_has(object, "meta"))
+		return meta;
 	read_near_keys(loader, config, "meta enabled");
 	foreach_ptr (const char, key, string_split(keys, " "))
 	{

@@ -13,6 +13,8 @@
 #include "layer/verify.h"
 #include "request/frame.h"
 
+#define MAX_SQL_BYTES (4 * 1024 * 1024)
+
 const Doc *
 verify_row(const Loader *loader, const char *table, int index)
 {
@@ -20,12 +22,26 @@ verify_row(const Loader *loader, const char *table, int index)
 	return doc_at(doc_get(loader->rows, table), index);
 }
 
+/* A parse tree can take over a hundred times the memory of its text. */
+void
+verify_charge_sql(Loader *loader, const Doc *where, const char *text)
+{
+	loader->sql_bytes_read += (int64) strlen(text);
+	if (loader->sql_bytes_read <= MAX_SQL_BYTES)
+		return;
+	loader_problem(loader, where, "The layer holds over %d MB of SQL. Move some into views.",
+				   MAX_SQL_BYTES / (1024 * 1024));
+	loader_raise_problems(loader);
+}
+
 Expression *
 verify_sql(Loader *loader, const Doc *where, const char *text)
 {
 	const char *problem = NULL;
-	Expression *expression = expression_parse(text, SOURCE_LAYER, &problem);
+	Expression *expression;
 
+	verify_charge_sql(loader, where, text);
+	expression = expression_parse(text, SOURCE_LAYER, &problem);
 	if (expression == NULL)
 		loader_problem(loader, where, "%s", problem);
 	return expression;

@@ -9,6 +9,7 @@
 #include "layer/stages.h"
 
 extern const Doc *verify_row(const Loader *loader, const char *table, int index);
+extern void verify_charge_sql(Loader *loader, const Doc *where, const char *text);
 extern Expression *verify_sql(Loader *loader, const Doc *where, const char *text);
 
 /* Checks a row's expr, and returns the names that it uses. */

@@ -65,8 +65,10 @@ inspect_text(void *argument)
 void
 verify_select(Loader *loader, const Doc *where, const char *text, bool is_feed)
 {
-	const ErrorData *error = attempt(inspect_text, &(Inspection){.text = text, .is_feed = is_feed});
+	const ErrorData *error;
 
+	verify_charge_sql(loader, where, text);
+	error = attempt(inspect_text, &(Inspection){.text = text, .is_feed = is_feed});
 	if (error != NULL)
 		loader_problem(loader, where, "This SQL cannot be used: %s. %s", error->message,
 					   error->hint ? error->hint : "Correct it.");

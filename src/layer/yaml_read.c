@@ -19,6 +19,8 @@
 
 #define MAX_YAML_DEPTH 64
 #define MAX_YAML_VALUES 1000000
+#define MAX_YAML_ENTRIES 10000
+#define MAX_YAML_TEXT_BYTES (256 * 1024)
 #define MAX_ANCHOR_BYTES 127
 #define MAX_NUMBER_DIGITS 100
 
@@ -30,6 +32,12 @@ typedef struct Anchor
 	char name[MAX_ANCHOR_BYTES + 1];
 	Doc *value; /* NULL until it has ended, so that nothing can contain itself */
 } Anchor;
+
+typedef struct Member
+{
+	Doc *value;
+	int arrival;
+} Member;
 
 typedef struct Reader
 {
@@ -216,9 +224,12 @@ scalar_text(Reader *reader)
 	const char *text = (const char *) reader->event.data.scalar.value;
 	size_t length = reader->event.data.scalar.length;
 
-	if (strlen(text) == length)
+	if (length > MAX_YAML_TEXT_BYTES)
+		fail(reader, psprintf("This value is over %d kB. Shorten it.", MAX_YAML_TEXT_BYTES / 1024));
+	else if (strlen(text) != length)
+		fail(reader, "Text cannot hold the character \\0. Remove it.");
+	else
 		return pg_any_to_server(pstrdup(text), (int) length, PG_UTF8);
-	fail(reader, "Text cannot hold the character \\0. Remove it.");
 	return "";
 }
 
@@ -234,63 +245,85 @@ read_scalar(Reader *reader)
 	return plain_scalar(text);
 }
 
+static void
+add_entry(Reader *reader, Doc *container, Doc *entry)
+{
+	container->items = lappend(container->items, entry);
+	if (list_length(container->items) > MAX_YAML_ENTRIES)
+		fail(reader,
+			 psprintf("One list or mapping has over %d entries. Split it.", MAX_YAML_ENTRIES));
+}
+
 static Doc *
 read_sequence(Reader *reader, int depth)
 {
 	Doc *array = doc_array();
 
 	while (advance_until(reader, YAML_SEQUENCE_END_EVENT))
-		array->items = lappend(array->items, read_node(reader, depth + 1));
+		add_entry(reader, array, read_node(reader, depth + 1));
 	return array;
 }
 
 static int
-compare_members(const ListCell *a, const ListCell *b)
+compare_members(const void *a, const void *b)
 {
-	const Doc *left = lfirst(a);
-	const Doc *right = lfirst(b);
-	int order = strcmp(left->key, right->key);
+	const Member *left = a;
+	const Member *right = b;
+	int order = strcmp(left->value->key, right->value->key);
 
-	return order != 0 ? order : left->line - right->line;
+	return order != 0 ? order : left->arrival - right->arrival;
 }
 
+/*
+ * Keeps the first member of each key. The first "own" are the mapping's, among which a repeat is a
+ * mistake; the rest come from merges, and give way.
+ */
 static void
-refuse_repeated_keys(Reader *reader, const Doc *object)
+keep_first_members(Reader *reader, Doc *object, const List *members, int own)
 {
-	List *members = list_copy(object->items);
-	const Doc *previous = NULL;
+	int count = list_length(members);
+	Member *sorted = palloc(count * sizeof(Member));
+	bool *is_repeat = palloc0(count * sizeof(bool));
 
-	list_sort(members, compare_members);
-	foreach_ptr (Doc, member, members)
+	for (int i = 0; i < count; i++)
+		sorted[i] = (Member){list_nth(members, i), i};
+	qsort(sorted, count, sizeof(Member), compare_members);
+	for (int i = 1; i < count; i++)
 	{
-		if (previous != NULL && strcmp(previous->key, member->key) == 0)
-			loader_problem(reader->loader, member,
+		const Doc *value = sorted[i].value;
+
+		is_repeat[sorted[i].arrival] = strcmp(sorted[i - 1].value->key, value->key) == 0;
+		if (is_repeat[sorted[i].arrival] && sorted[i].arrival < own)
+			loader_problem(reader->loader, value,
 						   "The key \"%s\" is on line %d too. Keep one, or start a new document "
 						   "between them with \"---\".",
-						   member->key, previous->line);
-		previous = member;
+						   value->key, sorted[i - 1].value->line);
 	}
-	list_free(members);
+	object->items = NIL;
+	for (int i = 0; i < count && !reader->failed; i++)
+	{
+		if (!is_repeat[i])
+			add_entry(reader, object, list_nth(members, i));
+	}
+	pfree(sorted);
+	pfree(is_repeat);
 }
 
-/* A mapping's own keys win, and then the earlier of the merged mappings. */
 static void
-merge_into(Reader *reader, Doc *object, const List *sources)
+finish_mapping(Reader *reader, Doc *object, const List *merged)
 {
-	foreach_ptr (Doc, source, sources)
+	List *members = object->items;
+	int own = list_length(members);
+
+	foreach_ptr (Doc, source, merged)
 	{
-		if (source->kind != DOC_OBJECT)
-		{
+		if (source->kind == DOC_OBJECT)
+			members = list_concat(members, source->items);
+		else
 			loader_problem(reader->loader, source, "\"<<\" merges mappings only. Point it at one.");
-			continue;
-		}
-		foreach_doc (member, source)
-		{
-			CHECK_FOR_INTERRUPTS();
-			if (doc_get(object, member->key) == NULL)
-				object->items = lappend(object->items, member);
-		}
 	}
+	keep_first_members(reader, object, members, own);
+	list_free(members);
 }
 
 static Doc *
@@ -317,11 +350,10 @@ read_pairs(Reader *reader, int depth)
 		if (string_equal(written, "<<"))
 			merged = list_concat(merged, doc_as_list(value));
 		else
-			object->items = lappend(object->items, value);
+			add_entry(reader, object, value);
 	}
-	refuse_repeated_keys(reader, object);
 	if (!reader->failed)
-		merge_into(reader, object, merged);
+		finish_mapping(reader, object, merged);
 	return object;
 }
 
