@@ -171,7 +171,10 @@ collect_references(Node *node, void *context)
 	if (node == NULL || IsA(node, TypeName))
 		return false;
 	if (IsA(node, ParamRef))
+	{
+		Assert(expression->templates != NIL);
 		reference = list_nth(expression->templates, ((ParamRef *) node)->number - 1);
+	}
 	else if (IsA(node, ColumnRef))
 	{
 		reference = palloc0(sizeof(Reference));
