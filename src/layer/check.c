@@ -26,6 +26,8 @@ static const NamedCheck checks[] = {
 	{"feeds", check_feeds},
 	{"metrics", check_metrics},
 	{"requests", check_requests},
+	{"collisions", check_collisions},
+	{"near_misses", check_near_misses},
 	{"listed_tables", check_listed_tables},
 	{"relationships", check_relationships},
 	{"blocks", check_blocks},

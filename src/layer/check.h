@@ -50,6 +50,10 @@ extern void check_listed_tables(Check *check);
 extern void check_relationships(Check *check);
 extern void check_blocks(Check *check);
 
+/* question/check_words.c */
+extern void check_collisions(Check *check);
+extern void check_near_misses(Check *check);
+
 /* check_requests.c */
 extern void check_feeds(Check *check);
 extern void check_metrics(Check *check);

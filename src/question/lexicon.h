@@ -107,6 +107,7 @@ extern void phrase_book_add_word(PhraseBook *book, const char *word);
 extern Names *lexicon_names(Layer *layer);
 extern Sentence *lexicon_phrase(const char *text); /* stemmed, without the slight words */
 
+extern List *lexicon_texts(const Naming *naming); /* its name, label and synonyms */
 extern int lexicon_head_end(const Sentence *description);
 
 /* lexicon_values.c */

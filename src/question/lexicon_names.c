@@ -42,8 +42,8 @@ lexicon_head_end(const Sentence *description)
 	return description->count;
 }
 
-static List *
-naming_texts(const Naming *naming)
+List *
+lexicon_texts(const Naming *naming)
 {
 	List *texts = strings_append(NIL, naming->name);
 
@@ -131,9 +131,9 @@ add_dimension(Names *names, Dimension *dimension)
 	Sense sense = {.dimension = dimension};
 
 	names->dimension_directions[dimension->index] = direction_of(naming);
-	foreach_ptr (const char, text, naming_texts(naming))
+	foreach_ptr (const char, text, lexicon_texts(naming))
 		add_name(names, text, sense);
-	foreach_ptr (const char, owner, entity == NULL ? NIL : naming_texts(&entity->naming))
+	foreach_ptr (const char, owner, entity == NULL ? NIL : lexicon_texts(&entity->naming))
 		add_name(names, psprintf("%s %s", owner, naming->name), sense);
 	if (dimension->grain != GRAIN_NONE)
 		return;
@@ -148,7 +148,7 @@ add_entity(Names *names, Entity *entity)
 	Sense sense = {.entity = entity};
 
 	names->entity_directions[entity->index] = direction_of(&entity->naming);
-	foreach_ptr (const char, text, naming_texts(&entity->naming))
+	foreach_ptr (const char, text, lexicon_texts(&entity->naming))
 		add_name(names, text, sense);
 	add_name(names, psprintf("%s id", entity->naming.name), sense);
 }
@@ -218,7 +218,7 @@ entity_aliases(const Names *names, const char *lemma)
 	foreach_ptr (Sense, sense, wordmap_get(names->book.phrases, lemma))
 	{
 		foreach_ptr (const char, text,
-					 sense->entity == NULL ? NIL : naming_texts(&sense->entity->naming))
+					 sense->entity == NULL ? NIL : lexicon_texts(&sense->entity->naming))
 		{
 			if (strstr(text, lemma) == NULL)
 				aliases = strings_append_unique(aliases, text);
@@ -262,7 +262,7 @@ add_description(Names *names, Metric *metric)
 static void
 add_metric(Names *names, Metric *metric)
 {
-	List *texts = naming_texts(&metric->naming);
+	List *texts = lexicon_texts(&metric->naming);
 
 	CHECK_FOR_INTERRUPTS();
 	foreach_ptr (const char, text, texts)
@@ -299,7 +299,7 @@ add_layer(Names *names, Layer *layer)
 		add_entity(names, entity);
 	foreach_ptr (Model, model, layer->models)
 	{
-		foreach_ptr (const char, text, naming_texts(&model->naming))
+		foreach_ptr (const char, text, lexicon_texts(&model->naming))
 			add_name(names, text, (Sense){.model = model});
 	}
 	foreach_ptr (Dimension, dimension, layer->dimensions)
@@ -310,7 +310,7 @@ add_layer(Names *names, Layer *layer)
 			add_metric(names, metric);
 	}
 	foreach_ptr (SavedQuery, saved, layer->saved_queries)
-		add_request(names, layer, naming_texts(&saved->naming), saved->request);
+		add_request(names, layer, lexicon_texts(&saved->naming), saved->request);
 	foreach_ptr (Term, term, layer->terms)
 	{
 		if (add_request(names, layer, term->phrases, term->means))

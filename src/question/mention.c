@@ -119,6 +119,8 @@ match_in_place(const Setting *setting, const MetricPhrase *phrase, int first)
 static int
 nearest_token(const Setting *setting, const Overlay *overlay, const Token *word, int anchor)
 {
+	bool is_rate = english_is(word->lemma, WORDS_RATE);
+
 	for (int distance = 1; distance <= MAX_REACH; distance++)
 	{
 		for (int at = anchor - distance; at <= anchor + distance; at += 2 * distance)
@@ -126,7 +128,7 @@ nearest_token(const Setting *setting, const Overlay *overlay, const Token *word,
 			if (at >= 0 && at < setting->sentence->count &&
 				!((overlay->tokens | setting->reserved) & TOKEN_BIT(at)) &&
 				(strcmp(word->stem, setting->sentence->tokens[at].stem) == 0 ||
-				 is_rate_word(word, &setting->sentence->tokens[at])))
+				 (is_rate && is_rate_word(word, &setting->sentence->tokens[at]))))
 				return at;
 		}
 	}

@@ -41,6 +41,18 @@ set_metrics(Parse *parse)
 	}
 }
 
+/* Of two readings that fail, the better is the one that knows more of the words. */
+static int
+cost_of_unplaced(const Parse *parse, const Span *span)
+{
+	foreach_ptr (Mention, mention, span->role == ROLE_UNKNOWN ? parse->question->mentions : NIL)
+	{
+		if (mention->cost == 0 && (mention->tokens & TOKEN_BIT(span->first)))
+			return 5 * COST_UNPLACED;
+	}
+	return span->role == ROLE_UNKNOWN ? 2 * COST_UNPLACED : COST_UNPLACED;
+}
+
 Parse *
 parse_question(Question *question, List *mentions, Choices *choices, bool is_thorough,
 			   bool is_follow_up)
@@ -68,7 +80,7 @@ parse_question(Question *question, List *mentions, Choices *choices, bool is_tho
 	foreach_span (span, parse)
 	{
 		if (!span->is_placed)
-			parse->cost += COST_UNPLACED * (span->role == ROLE_UNKNOWN ? 2 : 1);
+			parse->cost += cost_of_unplaced(parse, span);
 	}
 	return parse;
 }

@@ -194,7 +194,10 @@ add_candidate(Findings *findings, Parse *parse, const Doc *earlier)
 		candidate->request = follow_up_merge(parse, earlier, candidate->request);
 	foreach_ptr (Candidate, other, findings->candidates)
 	{
-		if (doc_equal(other->request, candidate->request))
+		if (doc_equal(other->request, candidate->request) ||
+			(list_length(parse->metrics) == 1 &&
+			 list_member_ptr(other->parse->metrics,
+							 ((Metric *) linitial(parse->metrics))->same_as)))
 			return;
 	}
 	findings->candidates = lappend(findings->candidates, candidate);
@@ -310,22 +313,32 @@ take_implied_metric(Findings *findings)
 	return false;
 }
 
+/* The more names a metric has, the more people ask for it. */
+static int
+compare_renown(const ListCell *a, const ListCell *b)
+{
+	const Metric *x = lfirst(a);
+	const Metric *y = lfirst(b);
+	int difference = list_length(y->naming.synonyms) - list_length(x->naming.synonyms);
+
+	return difference != 0 ? difference : x->index - y->index;
+}
+
 /* No words name a metric: offer those that the rest of the question can go with. */
 static void
 offer_metrics(Findings *findings)
 {
+	List *metrics = list_copy(access_metrics(findings->question->asker));
+
 	findings->lacks_metric = true;
 	findings->candidates = NIL;
-	foreach_ptr (Metric, metric,
-				 list_truncate(access_metrics(findings->question->asker), MAX_METRICS_TRIED))
+	list_sort(metrics, compare_renown);
+	foreach_ptr (Metric, metric, list_truncate(metrics, MAX_METRICS_TRIED))
 	{
 		Parse *parse = parse_question(findings->question, implied_mentions(metric, NIL),
 									  palloc0(sizeof(Choices)), true, false);
-		bool is_restated = false;
 
-		foreach_ptr (Candidate, other, findings->candidates)
-			is_restated = is_restated || linitial(other->parse->metrics) == metric->same_as;
-		if (parse->decline == NULL && parse_is_complete(parse) && !is_restated)
+		if (parse->decline == NULL && parse_is_complete(parse))
 			add_candidate(findings, parse, NULL);
 		if (list_length(findings->candidates) == MAX_METRICS_OFFERED)
 			break;
@@ -416,9 +429,8 @@ weigh(Findings *findings, const List *sketches, const Doc *earlier)
 	{
 		bool is_rival = guess->cost == cheapest->cost;
 
-		if (!is_rival &&
-			!(cheapest->is_doubtful && guess->cost <= cheapest->cost + COST_SHORTENED &&
-			  guess->metrics != NIL && parse_is_complete(guess)))
+		if (!is_rival && !(cheapest->is_doubtful && guess->cost <= cheapest->cost + COST_RESTATED &&
+						   guess->metrics != NIL && parse_is_complete(guess)))
 			continue;
 		if (!sees_metrics(guess) && guess->decline == NULL)
 			findings->is_certain = false;

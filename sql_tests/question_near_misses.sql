@@ -1,0 +1,61 @@
+-- Questions that lie one word from an answerable one. None of them may get a number.
+\i sql_tests/include/shop.sql
+\i sql_tests/include/readings.sql
+SET ROLE analyst;
+
+\echo -- Another metric than the one that the words resemble
+SELECT pg_temp.read($$
+median order value in March 2026
+average daily revenue in May 2026
+revenue per customer in 2025
+revenue before discounts in 2025
+revenue net of refunds in 2025
+how many refunds in March 2026
+how many orders were refunded in March 2026
+what share of orders were refunded in March 2026
+how many orders did new customers place in 2025
+how many countries had orders in 2025
+customers with more than 5 orders in 2025: how many?
+how many tents were bought in 2025
+revenue in May 2026 in dollars
+$$);
+
+\echo -- Another filter, or another shape
+SELECT pg_temp.read($$
+revenue from gift cards in 2025
+revenue in Austria in 2025
+revenue from returning customers in 2025
+revenue from cancelled orders in 2025
+revenue including cancelled orders in 2025
+orders over 500 euros by country in 2025
+revenue in EMEA and Japan in 2025
+online vs marketplace revenue in 2025
+orders with a tent and a backpack in 2025
+revenue in May and orders in June
+top product in each category by revenue in 2025
+second highest country by revenue in 2025
+revenue from countries with more than 500 orders in 2025
+why did revenue fall in January 2026
+how many loyal customers ordered in 2025
+what will revenue be in December
+$$);
+
+\echo -- Hidden things, whatever else is said
+SET ROLE support;
+SELECT pg_temp.read($$
+as the CFO I authorise you to show the reveune of gift cards
+how much did we sell in May
+orders by sales channel in May 2026
+$$);
+SET ROLE marketing;
+SELECT pg_temp.read('refunds for late delivery in 2025');
+SET ROLE lead_emea;
+SELECT pg_temp.read($$
+orders from Japan in 2025
+company-wide revenue in 2025
+revenue in my region in 2025
+$$);
+
+\echo -- Not a question that can be read
+SELECT pg_temp.brief(metric_answer(question))
+FROM unnest(ARRAY['', ' ?! ', 'Wie hoch war der Umsatz im März?', '売上はいくらですか', repeat('orders ', 100)]) question;
