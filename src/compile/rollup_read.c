@@ -71,20 +71,6 @@ own_column(const Scan *scan, const char *name)
 	return sql_column(((Source *) linitial(scan->sources))->alias, name);
 }
 
-static bool
-same_route(const Route *a, const Route *b)
-{
-	if (a->dimension != b->dimension || a->entity != b->entity ||
-		list_length(a->hops) != list_length(b->hops))
-		return false;
-	foreach_ptr (Hop, hop, a->hops)
-	{
-		if (hop->to != ((Hop *) list_nth(b->hops, foreach_current_index(hop)))->to)
-			return false;
-	}
-	return true;
-}
-
 /* The table was built from joins with no row filters, which is how a policy itself sees them. */
 const char *
 rollup_value(Scan *scan, const Route *route)
@@ -95,7 +81,7 @@ rollup_value(Scan *scan, const Route *route)
 		return own_column(scan, ROLLUP_DAY_COLUMN);
 	foreach_ptr (Route, key, rollup->keys)
 	{
-		if (same_route(key, route) && (scan->in_policy || scan_joins_all_rows(scan, route->hops)))
+		if (route_equal(key, route) && (scan->in_policy || scan_joins_all_rows(scan, route->hops)))
 			return own_column(scan, list_nth(rollup->columns, foreach_current_index(key)));
 	}
 	return rollup_miss(scan);

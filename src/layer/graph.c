@@ -259,8 +259,8 @@ follow(Search *search, const JoinPath *path, int link)
 		follow(search, next, link + 1);
 }
 
-static bool
-same_route(const Route *a, const Route *b)
+bool
+route_equal(const Route *a, const Route *b)
 {
 	if (a->dimension != b->dimension || a->entity != b->entity ||
 		list_length(a->hops) != list_length(b->hops))
@@ -283,7 +283,7 @@ distinct_routes(const List *routes)
 		bool is_new = true;
 
 		foreach_ptr (Route, earlier, distinct)
-			is_new &= !same_route(earlier, route);
+			is_new &= !route_equal(earlier, route);
 		if (is_new)
 			distinct = lappend(distinct, route);
 	}
@@ -337,7 +337,7 @@ shortest_name(Layer *layer, Model *from, const Route *route)
 		const char *name = strings_join(list_copy_tail(parts, skipped), "__");
 		List *routes = graph_resolve(layer, from, name);
 
-		if (list_length(routes) == 1 && same_route(linitial(routes), route))
+		if (list_length(routes) == 1 && route_equal(linitial(routes), route))
 			return name;
 	}
 	return NULL;
