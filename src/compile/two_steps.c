@@ -10,6 +10,7 @@
 #include "common/strings.h"
 #include "compile/scan_internal.h"
 #include "warehouse/placement.h"
+#include "request/field.h"
 
 static const char *
 combine(const char *function, const char *column, const char *filter)
