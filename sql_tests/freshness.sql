@@ -22,6 +22,7 @@ SELECT outcome('{"metrics": ["orders"], "filters": {"metric_time__month": "2026-
 SELECT outcome('{"metrics": ["orders"], "filters": {"metric_time__year": 2023}}');
 SELECT outcome('{"metrics": ["orders"], "filters": {"metric_time__year": 2024}}');
 SELECT outcome('{"metrics": ["orders"], "filters": {"metric_time__year": 2025}, "compare": "previous_year"}');
+SELECT outcome('{"metrics": ["orders"], "filters": {"metric_time__month": "2024-06"}, "compare": "previous_year"}');
 
 -- Open periods and series end with what has settled. A plain total takes every row.
 SELECT outcome('{"metrics": ["refunds"], "filters": {"metric_time__year": 2026}, "completeness": "latest_complete"}');

@@ -30,6 +30,7 @@ DROP TABLE analytics.fct_orders, analytics.fct_order_lines, analytics.fct_refund
            analytics.dim_customers, analytics.dim_products, analytics.dim_date;
 IMPORT FOREIGN SCHEMA analytics FROM SERVER maria INTO analytics;
 
+SET metric_agent.timeout = '20s';
 CREATE TABLE compared AS
 SELECT request, ours.answer ->> 'status' AS status, theirs.answer -> 'failure' AS failure,
        (ours.answer -> 'status', ours.answer -> 'rows', ours.answer -> 'decline')

@@ -19,6 +19,7 @@ typedef struct Judgement
 	Filter *filter;	 /* the one that gives the times, or NULL for the frame's period */
 	TimeRange times; /* once cut, what is left */
 	List *needs;
+	bool lacks_earlier_period;
 } Judgement;
 
 static void
@@ -230,15 +231,23 @@ judge_comparison(Judgement *judgement)
 	Asker *asker = judgement->subject.asker;
 	Frame *frame = judgement->result->frame;
 	Timestamp start = data_start(judgement);
-	Timestamp earlier;
+	TimeRange earlier;
 
 	if (frame->comparison == COMPARE_NONE || start == DT_NOBEGIN)
 		return;
-	earlier = ranges_span(frame_earlier_period(asker, frame)).start;
-	if (earlier >= start)
+	earlier = ranges_span(frame_earlier_period(asker, frame));
+	if (earlier.start >= start)
 		return;
+	if (earlier.end <= start)
+	{
+		judgement->lacks_earlier_period = true;
+		decline(judgement, DECLINE_NOT_IN_DATA,
+				psprintf("The data starts on %s, so it has nothing for %s to compare with.",
+						 calendar_day_text(start), report_period(earlier)));
+		return;
+	}
 	judgement->result->frame = frame_without_growth_before(frame, start);
-	if (earlier != DT_NOBEGIN ||
+	if (earlier.start != DT_NOBEGIN ||
 		(frame->series && spine_bucket_start(asker, frame->series, start) < start))
 		add_caveat(judgement, "partial_period",
 				   psprintf("The data starts on %s, so no growth is given from a period that "
@@ -366,6 +375,8 @@ find_suggestion(const Judgement *declined, const Frame *frame)
 	Asker *asker = declined->subject.asker;
 	TimeRange available = {data_start(declined), settled_until(&declined->subject)};
 
+	if (declined->lacks_earlier_period)
+		return suggest_without_comparison(frame);
 	if (available.end == DT_NOEND)
 		available.end = loads_days_ended(asker->layer, asker->now);
 	foreach_ptr (Doc, request, suggest_requests(asker, frame, declined->times, available))

@@ -112,3 +112,24 @@ suggest_requests(Asker *asker, const Frame *frame, TimeRange asked, TimeRange av
 		requests = list_insert_nth(requests, requests && is_short, cut_to_settled(frame));
 	return requests;
 }
+
+/* An order may name a column that only the comparison has. */
+Doc *
+suggest_without_comparison(const Frame *frame)
+{
+	Doc *request = doc_copy(frame->request);
+
+	doc_remove(request, "compare");
+	foreach_ptr (Ordering, ordering, frame->order_by)
+	{
+		ColumnRole role = ordering->column->role;
+
+		if (role == COLUMN_PREVIOUS || role == COLUMN_CHANGE || role == COLUMN_GROWTH)
+		{
+			doc_remove(request, "order_by");
+			doc_remove(request, "limit");
+			doc_remove(request, "ties");
+		}
+	}
+	return request;
+}

@@ -11,4 +11,6 @@
 extern List *suggest_requests(Asker *asker, const Frame *frame, TimeRange asked,
 							  TimeRange available);
 
+extern Doc *suggest_without_comparison(const Frame *frame);
+
 #endif
