@@ -65,6 +65,10 @@ test: packages
 	@$(MAKE) -s all build/regress
 	@tools/run-tests $(TESTS)
 
+record: packages
+	@$(MAKE) -s all build/regress
+	@tools/record
+
 demo: packages
 	@$(MAKE) -s all
 	@tools/shop demo
@@ -97,4 +101,4 @@ deb: all
 	@tools/install-packages dpkg-dev
 	@tools/build-deb $(VERSION_NUMBER) $(MAJORVERSION)
 
-.PHONY: bench packages test demo lint accept shop-up shop-down dist deb
+.PHONY: bench packages test record demo lint accept shop-up shop-down dist deb

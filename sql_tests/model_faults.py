@@ -16,6 +16,8 @@ sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).parent / "include"))
 from mock_model import MockModel  # noqa: E402
 
+Answer = dict[str, Any]
+
 PSQL = ["psql", "-XqAt", "-v", "ON_ERROR_STOP=1", "-d", "regress_front"]
 KEY = "scripted-key-0123456789"
 DECLINE = {"tool": "cannot_answer", "arguments": {"kind": "not_in_data"}}
@@ -23,11 +25,11 @@ ASK = """SELECT metric_answer('How is the weather?', '{"baseline": "model"}');""
 mock = MockModel().start()
 
 
-def http(**fault: Any) -> dict[str, Any]:
+def http(**fault: object) -> dict[str, Any]:
     return {"http": fault}
 
 
-def settings(url: str, **others: Any) -> str:
+def settings(url: str, **others: object) -> str:
     values = {"url": url, "name": "scripted", "calls_per_hour": 0, **others}
     return "".join(f"SET metric_agent.model_{name} = '{value}';" for name, value in values.items())
 
@@ -42,11 +44,11 @@ def output(sql: str) -> str:
     return result.stdout.strip()
 
 
-def answers(sql: str) -> list[Any]:
+def answers(sql: str) -> list[Answer]:
     return [json.loads(line) for line in output(sql).splitlines()]
 
 
-def ask(*steps: Any, **others: Any) -> Any:
+def ask(*steps: object, **others: object) -> Answer:
     return answers(settings(mock.url(*steps), **others) + ASK)[0]
 
 
@@ -68,7 +70,7 @@ class Case(unittest.TestCase):
     def setUp(self) -> None:
         mock.requests.clear()
 
-    def assert_unavailable(self, answer: Any, cause: str, calls: int = 1) -> None:
+    def assert_unavailable(self, answer: Answer, cause: str, calls: int = 1) -> None:
         self.assertEqual(answer["failure"]["code"], "MODEL_UNAVAILABLE")
         self.assertIn(cause, answer["failure"]["message"])
         self.assertNotIn("127.0.0.1", json.dumps(answer))
@@ -78,7 +80,9 @@ class Case(unittest.TestCase):
 class Providers(Case):
     def test_compatible(self) -> None:
         usage = ask(DECLINE)["provenance"]["model"]
-        self.assertEqual((usage["calls"], usage["input_tokens"], usage["output_tokens"]), (1, 100, 10))
+        self.assertEqual(
+            (usage["calls"], usage["input_tokens"], usage["output_tokens"]), (1, 100, 10)
+        )
         (request,) = mock.requests
         body = request["body"]
         self.assertTrue(request["path"].endswith("/v1/chat/completions"))
@@ -117,7 +121,9 @@ class Providers(Case):
     def test_a_refused_schema_is_not_sent_again(self) -> None:
         both = answers(settings(mock.url(http(status=400), DECLINE)) + ASK * 2)
         self.assertEqual([answer["status"] for answer in both], ["declined"] * 2)
-        self.assertEqual(["response_format" in r["body"] for r in mock.requests], [True, False, False])
+        self.assertEqual(
+            ["response_format" in r["body"] for r in mock.requests], [True, False, False]
+        )
 
 
 class Faults(Case):
@@ -129,7 +135,8 @@ class Faults(Case):
             deaf.bind(("127.0.0.1", 0))
             known, unknown = answers(
                 settings(f"http://127.0.0.1:{deaf.getsockname()[1]}/v1")
-                + "SELECT metric_answer('orders in 2025'); SELECT metric_answer('zorkmids in 2025');"
+                + "SELECT metric_answer('orders in 2025');"
+                + "SELECT metric_answer('zorkmids in 2025');"
             )
         self.assertEqual(known["status"], "answered")
         self.assert_unavailable(unknown, "accepts no connection", calls=0)
@@ -198,7 +205,7 @@ class Faults(Case):
 
 class Limits(Case):
     def test_calls_are_counted_by_role_across_connections_and_rollbacks(self) -> None:
-        def ask_as(role: str) -> Any:
+        def ask_as(role: str) -> Answer:
             limited = settings(mock.url(DECLINE), calls_per_hour=2)
             return answers(f"{limited} SET ROLE {role}; BEGIN READ ONLY; {ASK} ROLLBACK;")[0]
 
@@ -211,7 +218,9 @@ class Limits(Case):
     def test_askers_neither_set_nor_read_the_endpoint(self) -> None:
         url = mock.url(DECLINE)
         self.assertIn("permission denied", run(f"{ASK} SET ROLE analyst; {settings(url)}").stderr)
-        self.assertNotEqual(run(f"{ASK} SET ROLE analyst; SHOW metric_agent.model_url").returncode, 0)
+        self.assertNotEqual(
+            run(f"{ASK} SET ROLE analyst; SHOW metric_agent.model_url").returncode, 0
+        )
         # Before the library is loaded, any setting can be set.
         early = answers(f"SET SESSION AUTHORIZATION analyst; {settings(url)} {ASK}")[0]
         self.assert_unavailable(early, "none is configured", calls=0)
@@ -265,7 +274,9 @@ class Embeddings(Case):
         self.assertGreater(len(mock.requests[1]["body"]["input"]), 10)
         self.setUp()
         self.assertIn("- new_customers", self.prompt(url, "any newcomers?"))
-        self.assertEqual([r["body"].get("input") for r in mock.requests], [["any newcomers?"], None])
+        self.assertEqual(
+            [r["body"].get("input") for r in mock.requests], [["any newcomers?"], None]
+        )
 
     def test_words_rank_the_pack_when_they_fail(self) -> None:
         for fault in http(status=404), http(body={"data": [{"index": 7, "embedding": "x"}]}):

@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import Any
 
 
-def chat_reply(path: str, step: Any) -> Any:
+def chat_reply(path: str, step: object) -> object:
     text = step if isinstance(step, str) else json.dumps(step)
     if path.endswith("/messages"):
         return {
@@ -35,7 +35,7 @@ def chat_reply(path: str, step: Any) -> Any:
     }
 
 
-def embedding_reply(texts: list[str], axes: list[list[str]]) -> Any:
+def embedding_reply(texts: list[str], axes: list[list[str]]) -> object:
     """Each axis is a list of words; a text lies along those whose words it has."""
     vectors = [[int(any(word in text for word in axis)) for axis in axes] + [0.1] for text in texts]
     return {"data": [{"index": i, "embedding": v} for i, v in reversed(list(enumerate(vectors)))]}
@@ -73,7 +73,7 @@ class Handler(BaseHTTPRequestHandler):
             self.end_headers()
             self.wfile.write(data)
 
-    def log_message(self, *_: Any) -> None:
+    def log_message(self, *_: object) -> None:
         pass
 
 
@@ -89,7 +89,7 @@ class MockModel(ThreadingHTTPServer):
         threading.Thread(target=self.serve_forever, daemon=True).start()
         return self
 
-    def url(self, *steps: Any) -> str:
+    def url(self, *steps: object) -> str:
         return f"{self.address}/{uuid.uuid4().hex}/{json.dumps(steps).encode().hex()}/v1"
 
 

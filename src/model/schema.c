@@ -87,10 +87,8 @@ schema_object(void)
 void
 schema_add(Doc *object, const char *key, const Doc *schema, bool is_required)
 {
-	bool is_new = doc_get(doc_get(object, "properties"), key) == NULL;
-
 	doc_set(doc_get(object, "properties"), key, schema);
-	if (is_required && is_new)
+	if (is_required && !strings_contain(doc_strings(doc_get(object, "required")), key))
 		doc_append(doc_get(object, "required"), doc_string(key));
 }
 
@@ -123,6 +121,34 @@ tests_schema(const Vocabulary *vocabulary, const List *names)
 }
 
 static Doc *
+constant_schema(const Doc *value)
+{
+	Doc *schema = doc_object();
+
+	doc_set(schema, "const", value);
+	return schema;
+}
+
+/* A request that lacks these would only be refused. Lists of names may still grow. */
+static void
+require_settled(Doc *schema, const Doc *settled)
+{
+	foreach_doc (value, settled)
+	{
+		Doc *property = doc_get(doc_get(schema, "properties"), value->key);
+
+		if (strcmp(value->key, "filters") == 0)
+		{
+			foreach_doc (filter, value)
+				schema_add(property, filter->key, constant_schema(filter), true);
+		}
+		else if (strcmp(value->key, "metrics") != 0 && strcmp(value->key, "group_by") != 0)
+			property = constant_schema(value);
+		schema_add(schema, value->key, property, true);
+	}
+}
+
+static Doc *
 request_schema(const Vocabulary *vocabulary)
 {
 	Doc *schema = schema_object();
@@ -144,6 +170,8 @@ request_schema(const Vocabulary *vocabulary)
 	schema_add(schema, "completeness", words_schema("require latest_complete"), false);
 	if (vocabulary->reading == NULL)
 		schema_add(schema, "all_time", schema_type("boolean"), false);
+	else
+		require_settled(schema, tools_model_part(vocabulary->reading->placed));
 	return schema;
 }
 
@@ -163,7 +191,9 @@ query_schema(const Vocabulary *vocabulary)
 	foreach_ptr (char, phrase, vocabulary->reading->unplaced)
 		schema_add(readings, phrase, schema_any_of(list_make2(name, schema_array(name, MAX_NAMES))),
 				   true);
-	schema_add(schema, "readings", readings, true);
+
+	/* Not required, as llama.cpp would then put it before every optional key. */
+	schema_add(schema, "readings", readings, false);
 	return schema;
 }
 

@@ -113,12 +113,15 @@ query_metric(Answer *answer, const Reading *reading, const Proposal *proposal)
 
 	if (binding.decline != NULL)
 	{
-		answer_decline(answer, binding.decline);
+		/* Its reason would repeat the model's words, which are not the asker's to learn from. */
+		bool names_hidden = binding.decline->kind == DECLINE_FORBIDDEN;
+
+		answer_decline(answer, names_hidden ? access_forbid(answer->asker, NULL) : binding.decline);
 		return (ToolResult){0};
 	}
 	if (binding.frame != NULL && reading != NULL)
 		clauses = readings_check(&binding, reading, proposal->readings);
-	if (binding.problems != NIL)
+	if (binding.frame == NULL || binding.problems != NIL)
 		return (ToolResult){.problems = binding.problems};
 
 	Assert(binding.frame != NULL);
@@ -149,7 +152,7 @@ option_problems(Asker *asker, const Binding *binding)
 
 	if (binding->problems != NIL)
 		return binding->problems;
-	if (decline == NULL)
+	if (binding->frame != NULL)
 		decline = answer_check_request(asker, binding->frame->request).decline;
 	if (decline == NULL)
 		return NIL;
