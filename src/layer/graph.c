@@ -226,17 +226,28 @@ graph_local_route(Dimension *dimension, Entity *entity)
 	return make_route(&path, dimension, entity);
 }
 
+/* A join between two foreign keys stands for two: to the thing that they share, and on from it. */
+int
+graph_distance(const List *hops)
+{
+	int distance = 0;
+
+	foreach_ptr (Hop, hop, hops)
+		distance += hop->fans_out && hop->from->kind == ENTITY_FOREIGN ? 2 : 1;
+	return distance;
+}
+
 static void
 arrive(Search *search, const JoinPath *path)
 {
 	Dimension *dimension = search->links ? model_dimension(path->end, search->element) : NULL;
 	Entity *entity = dimension ? NULL : model_entity(path->end, search->element);
 	int best =
-		search->found ? list_length(((Route *) linitial(search->found))->hops) : PG_INT32_MAX;
+		search->found ? graph_distance(((Route *) linitial(search->found))->hops) : PG_INT32_MAX;
 
-	if ((dimension == NULL && entity == NULL) || list_length(path->hops) > best)
+	if ((dimension == NULL && entity == NULL) || graph_distance(path->hops) > best)
 		return;
-	if (list_length(path->hops) < best)
+	if (graph_distance(path->hops) < best)
 		search->found = NIL;
 	search->found = lappend(search->found, make_route(path, dimension, entity));
 }

@@ -52,6 +52,8 @@ extern List *graph_metric_routes(Layer *layer, const Metric *metric);
 /* A route to something on the model itself; pass one of the two. */
 extern Route *graph_local_route(Dimension *dimension, Entity *entity);
 
+extern int graph_distance(const List *hops);
+
 /* Whether they take the same joins to the same end, whatever their names. */
 extern bool route_equal(const Route *a, const Route *b);
 

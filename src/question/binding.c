@@ -16,6 +16,7 @@
 
 /* A dimension in which a value is this much rarer than in another is not the one meant. */
 #define RARITY 1000
+#define RARITY_OF_PART 100
 
 typedef int (*BindingScore)(const Parse *parse, const Binding *binding, const void *argument);
 
@@ -27,8 +28,7 @@ add_binding(List *bindings, Route *route, const Sense *sense)
 
 	foreach_ptr (Binding, earlier, bindings)
 	{
-		if (earlier->route->dimension != route->dimension ||
-			!string_equal(earlier->route->name, route->name))
+		if (!route_equal(earlier->route, route))
 			continue;
 		if (strings_contain(earlier->values, sense->value) ||
 			(earlier->fit == FIT_WHOLE && sense->fit == FIT_WHOLE))
@@ -144,14 +144,34 @@ apply_hint(Parse *parse, List *bindings, Span *field)
 	return hinted;
 }
 
+static bool
+names_a_role(const Parse *parse, const Span *field)
+{
+	foreach_ptr (Sense, sense, field->senses)
+	{
+		foreach_ptr (Route, route, reach_routes(parse, sense, false))
+		{
+			if (reach_direction(parse, route) != SHADE_NONE)
+				return true;
+		}
+	}
+	return false;
+}
+
 static List *
-apply_hints(Parse *parse, List *bindings, const Span *span)
+apply_hints(Parse *parse, List *bindings, const Span *span, Shade cue)
 {
 	const RoleSet between = ROLES_LINKING | ROLE(NOT) | ROLE(ONLY);
 	Span *before = span_before_in_clause(parse, span, between);
 
 	if (before == NULL && (span_marks(parse, span) & MARK_STOP))
 		before = span_before(parse, span, 0);
+
+	/* In "destinations served from A", the noun is not what A is. */
+	if (cue != SHADE_NONE && span_is(before, ROLE(FIELD)) && reach_has_direction(parse, SHADE_TO) &&
+		(span_roles_between(before, span) & ROLE(DIRECTION)) &&
+		span_head(parse, before)->is_plural && names_a_role(parse, before))
+		before = NULL;
 	bindings = apply_hint(parse, bindings, span_after_in_clause(parse, span, 0));
 	return apply_hint(parse, bindings, before);
 }
@@ -196,7 +216,7 @@ score_wholeness(const Parse *parse, const Binding *binding, const void *unused)
 static int
 score_distance(const Parse *parse, const Binding *binding, const void *unused)
 {
-	return list_length(binding->route->hops) * 2 + binding->is_hidden;
+	return graph_distance(binding->route->hops) * 2 + binding->is_hidden;
 }
 
 static double
@@ -221,7 +241,9 @@ keep_present(const Parse *parse, const List *bindings)
 
 		foreach_ptr (Binding, rival, is_meant ? bindings : NIL)
 		{
-			if (rival->route != binding->route && weight_of(parse, rival) > weight * RARITY)
+			if (rival->route != binding->route &&
+				weight_of(parse, rival) >
+					weight * (binding->fit == FIT_WHOLE ? RARITY : RARITY_OF_PART))
 				is_meant = false;
 		}
 		if (is_meant)
@@ -271,7 +293,7 @@ binding_choose(Parse *parse, Span *span, const Condition *listed_with, Shade cue
 
 	if (bindings == NIL && wants_any)
 		bindings = candidates(parse, span, true);
-	bindings = apply_cue(parse, apply_hints(parse, bindings, span), cue);
+	bindings = apply_cue(parse, apply_hints(parse, bindings, span, cue), cue);
 	if (listed_with != NULL)
 		bindings = narrow(parse, bindings, score_listed, listed_with);
 	bindings = narrow(parse, keep_whole(parse, bindings), score_distance, NULL);

@@ -29,6 +29,7 @@ typedef struct English
 	WordMap *singulars;
 	WordMap *presents;
 	WordMap *kin;
+	WordMap *echoes;
 	WordMap *months;
 	WordMap *weekdays;
 	WordMap *cardinals;
@@ -103,6 +104,7 @@ index_tables(void)
 	english->singulars = index_equivalents(english, english_plurals);
 	english->presents = index_equivalents(english, english_past_forms);
 	english->kin = index_equivalents(english, english_kin);
+	english->echoes = index_equivalents(english, english_echoes);
 	english->months = index_equivalents(english, english_months);
 	english->weekdays = index_equivalents(english, english_weekdays);
 	english->cardinals = index_equivalents(english, english_cardinals);
@@ -217,6 +219,12 @@ english_stem(const char *lemma)
 
 	/* The dictionary gives nothing for its stop words. */
 	return lexemes == NULL || lexemes->lexeme == NULL ? base : lexemes->lexeme;
+}
+
+const List *
+english_echoed(const char *word)
+{
+	return wordmap_get(tables()->echoes, word);
 }
 
 bool

@@ -139,6 +139,7 @@ typedef enum WordClass
 	WORDS_AVERAGING,   /* a name is often said without them */
 	WORDS_LABELLING,   /* a dimension's name is often said without them */
 	WORDS_NAME_SUFFIX, /* so is a value */
+	WORDS_TITLE,
 	WORDS_MONEY,
 	WORDS_UNIT,
 	WORDS_DEGREES,
@@ -167,6 +168,7 @@ extern const char *english_spelling(const char *word);
 extern const char *english_singular(const char *word);
 
 extern const char *english_stem(const char *lemma);
+extern const List *english_echoed(const char *word); /* the words that it only repeats */
 extern bool english_is_verb_form(const char *word);
 extern bool english_is_gerund(const char *word);
 
@@ -195,6 +197,7 @@ extern const char english_spellings[];
 extern const char english_plurals[];
 extern const char english_past_forms[];
 extern const char english_kin[];
+extern const char english_echoes[];
 extern const char english_months[];
 extern const char english_weekdays[];
 extern const char english_cardinals[];

@@ -17,7 +17,10 @@ const char english_spellings[] =
 	"previous=prev maximum=max department=dept license=licence licenses=licences center=centre "
 	"centers=centres color=colour colors=colours organization=organisation "
 	"utilization=utilisation give=gimme revenue=revenues transactions=txns transaction=txn "
-	"accounts=accts account=acct approximately=approx between=btwn i=im you=u your=ur";
+	"accounts=accts account=acct approximately=approx between=btwn i=im you=u your=ur "
+	"appointment=appt appointments=appts customer=cust customers=custs manufacturer=mfr,mfg "
+	"volume=vol manager=mgr departments=depts payment=pmt payments=pmts tickets=tix "
+	"total=ttl employee=emp employees=emps";
 
 /* Those that the regular rules get wrong. */
 const char english_plurals[] =
@@ -44,7 +47,14 @@ const char english_kin[] =
 	"deliver=delivery ship=shipment pay=payment lose=loss fail=failure close=closure "
 	"resolve=resolution convert=conversion acquire=acquisition register=registration "
 	"apply=application produce=production consume=consumption use=usage punctuality=punctual "
-	"rain=rainfall";
+	"rain=rainfall mile=mileage ton=tonnage attend=attendance occupy=occupancy deny=denial";
+
+/* After a name with the first word, the others say nothing new: "new customers won". */
+const char english_echoes[] =
+	"new=win,won,attract,attracted,land,landed,onboard,onboarded,sign,signed,welcome,welcomed "
+	"sell=shift,shifted rain=fall,fell,fallen precipitation=fall,fell,fallen "
+	"cost=spend,spent,pay,paid time=spend,spent,long hour=spend,spent,logged,worked "
+	"mile=travel,travelled,traveled,cover,covered distance=travel,travelled,traveled,cover,covered";
 
 const char english_months[] =
 	"1=january,jan 2=february,feb 3=march,mar 4=april,apr 5=may 6=june,jun 7=july,jul "
@@ -86,6 +96,7 @@ const char *const english_classes[WORD_CLASS_COUNT] = {
 	[WORDS_LABELLING] = "name code id type label title description",
 	[WORDS_NAME_SUFFIX] =
 		"inc co corp corporation company ltd llc plc gmbh ag sa group international the",
+	[WORDS_TITLE] = "dr doctor mr mrs ms miss prof professor",
 	[WORDS_MONEY] = "amount value revenue sale cost price spend fee charge income profit expense",
 	[WORDS_UNIT] =
 		"second minute hour day week month year mile km kilometer kilometre meter metre inch "

@@ -15,29 +15,38 @@
 const Keyword english_keywords[] = {
 	/* Politeness, and the ways of saying "tell me". */
 	{ROLE_FILLER, SHADE_NONE, 0, NULL,
-	 "please|kindly|thanks|thank you|thanks a lot|many thanks|thanks in advance|"
-	 "thanks so much|thank you very much|cheers|hi|hello|hey|hi there|hey there|hi team|"
-	 "hey team|good morning|good afternoon|ok|okay|so|well|sorry|quick|quickly|quick one|"
-	 "quick question|question|one more|one more thing|asap|urgent|urgently|exactly|exact|"
-	 "actually|actual|really|roughly|approximately|again|still|then|i|me|we|us|you|it|they|"
-	 "them|there|here|this|ones|someone|anyone|can|could|would|should|may i|will you|shall|"
-	 "would you mind|do you mind|if you can|if you could|if possible|when you can|"
-	 "when you get a chance|when you have a moment|when you have a minute|is it possible to|"
-	 "like|like to|love to|want|want to|wanted|wanted to|need|need to|needed|needs|wants|"
-	 "know|wonder|wondering|curious|curious about|interested in|looking for|look at|look up|"
-	 "look like|looking like|looking at|take a look at|trying to|tell|tell me about|show|"
-	 "showing|shown|give|given|send|send over|pull|pull up|pulling|fetch|find|find out|"
-	 "figure out|work out|check|confirm|remind|provide|display|put|let|lets|see|help|"
-	 "help me|calculate|compute|report|report on|share with me|you share|please share|plot|"
-	 "chart|graph|table|view|summary|summarise|summarize|overview|grab|bring up|how|how big|"
-	 "how high|how large|out|if|whether|as|about|on record|on file|recorded|logged|"
-	 "in the data|in our data|data|in the system|stand|stand at|stood at|come to|came to|"
-	 "add up to|amount to|amounted to|end up|ended up|inclusive|respectively|corresponding|"
-	 "respective|level|goods|at all|as a whole|for me|for us|to me|to us|though|based|"
-	 "located|living|live|lives|whole|entire|any|use|used|do you know|any idea|any chance|"
-	 "thing|guys|folks|btw|fyi|yo|morning all|dear|appreciate it|much appreciated|"
-	 "would be great|that would be great|would be helpful|sanity check|double check|"
-	 "out of curiosity|for reference|in the end|end up with|in question"},
+	 "please|kindly|thanks|thank you|thanks a lot|many thanks|thanks in advance|thanks so much|"
+	 "thank you very much|cheers|hi|hello|hey|hi there|hey there|hi team|hey team|good morning|"
+	 "good afternoon|ok|okay|so|well|sorry|quick|quickly|quick one|quick question|question|"
+	 "one more|one more thing|asap|urgent|urgently|exactly|exact|actually|actual|really|"
+	 "roughly|approximately|again|still|then|i|me|we|us|you|it|they|them|there|here|this|ones|"
+	 "someone|anyone|can|could|would|should|may i|will you|shall|would you mind|do you mind|"
+	 "if you can|if you could|if possible|when you can|when you get a chance|"
+	 "when you have a moment|when you have a minute|is it possible to|like|like to|love to|"
+	 "want|want to|wanted|wanted to|need|need to|needed|needs|wants|know|wonder|wondering|"
+	 "curious|curious about|interested in|looking for|look at|look up|look like|looking like|"
+	 "looking at|take a look at|trying to|tell|tell me about|show|showing|shown|give|given|"
+	 "send|send over|pull|pull up|pulling|fetch|find|find out|figure out|work out|check|"
+	 "confirm|remind|provide|display|put|let|lets|see|help|help me|calculate|compute|report|"
+	 "report on|share with me|you share|please share|plot|chart|graph|table|view|summary|"
+	 "summarise|summarize|overview|grab|bring up|how|how big|how high|how large|out|if|whether|"
+	 "as|about|on record|on file|recorded|logged|in the data|in our data|data|in the system|"
+	 "stand|stand at|stood at|come to|came to|add up to|amount to|amounted to|end up|ended up|"
+	 "inclusive|respectively|corresponding|respective|level|goods|at all|as a whole|for me|"
+	 "for us|to me|to us|though|based|located|living|live|lives|whole|entire|any|use|used|"
+	 "do you know|any idea|any chance|thing|guys|folks|btw|fyi|yo|morning all|dear|"
+	 "appreciate it|much appreciated|would be great|that would be great|would be helpful|"
+	 "sanity check|double check|out of curiosity|for reference|in the end|end up with|"
+	 "in question|morning|afternoon|evening|good evening|hiya|howdy|hi all|hey all|look|looks|"
+	 "looked|looking|i after|i am after|we after|we are after|is fine|are fine|would be fine|"
+	 "will do|would do|is enough|is all i need|sorry to bother you|sorry to bother|checking|"
+	 "just checking|ask|asked|asking|is asking|has asked|to know|would like|quick check|"
+	 "quick ask|where are we|where do we stand|where did we land|where did we end up|"
+	 "where did we finish|get me|run me|walk me through|talk me through|i think|i guess|maybe|"
+	 "perhaps|possibly|basically|simply|for the record|if you would|when you get a sec|"
+	 "when you have a sec|no rush|ta|thank|appreciated|great|cool|alright|um|hmm|oh|by the way|"
+	 "dig up|dig out|print|output|export|draw|visualise|visualize|see how|lookup|retrieve|"
+	 "ballpark|precisely|precise|in full"},
 	{ROLE_ARTICLE, SHADE_NONE, 0, NULL, "a|an|the|our|my|your|their|its|those|these|own"},
 
 	/* Verbs too light to say which metric is meant. */
@@ -45,14 +54,18 @@ const Keyword english_keywords[] = {
 	 "is|are|am|was|were|be|been|being|do|does|did|done|has|have|had|having|get|gets|got|"
 	 "gotten|getting|make|makes|made|making|come|comes|came|coming|come in|came in|bring|"
 	 "brings|brought|bring in|brings in|brought in|bringing in|generate|generates|generated|"
-	 "generating|earn|earned|take|took|taken|take in|took in|saw|seen|receive|received|go|"
-	 "goes|went|went out|go out|run|ran|achieve|achieved|produce|produced|handle|handled|"
-	 "process|processed|account for|accounts for|accounted for|make up|makes up|made up|"
-	 "represent|represents|represented|contribute|contributes|contributed|drove|drive|"
-	 "happen|happened|occur|occurred|experience|experienced|hit|reach|reached|post|posted|"
-	 "record|log|rack up|racked up|manage|managed|pulled in|pull in|marked|marked as|"
-	 "flagged|flagged as|classed as|classified as|dated|operate|operated|operating|gain|"
-	 "gained|acquire|acquired|serve|served|belong to|belonging to"},
+	 "generating|earn|earned|take|took|taken|take in|took in|saw|seen|receive|received|go|goes|"
+	 "went|went out|go out|run|ran|achieve|achieved|produce|produced|handle|handled|process|"
+	 "processed|account for|accounts for|accounted for|make up|makes up|made up|represent|"
+	 "represents|represented|contribute|contributes|contributed|drove|drive|happen|happened|"
+	 "occur|occurred|experience|experienced|hit|reach|reached|post|posted|record|log|rack up|"
+	 "racked up|manage|managed|pulled in|pull in|marked|marked as|flagged|flagged as|"
+	 "classed as|classified as|dated|operate|operated|operating|gain|gained|acquire|acquired|"
+	 "serve|served|belong to|belonging to|carry|carries|carried|keep|keeps|kept|stay|stayed|"
+	 "remain|remained|maintain|maintained|cost us|clock|clocked|notch|notched|turn out|"
+	 "turned out|fare|fared|work out at|work out to|worked out at|worked out to|sit at|"
+	 "sitting at|sat at|run at|running at|ran at|take place|took place|incur|incurred|attain|"
+	 "attained|suffer|suffered|accounting for|making up|seeing|taking"},
 	{ROLE_PREPOSITION, SHADE_NONE, 0, NULL,
 	 "in|on|at|for|during|via|through|thru|within|throughout|among|amongst|inside|using|"
 	 "due to|because|because of|caused by|attributed to|attributable to|in relation to|"
@@ -87,7 +100,12 @@ const Keyword english_keywords[] = {
 	 "combined|together|altogether|in total|in all|in aggregate|all together|added together|"
 	 "added up|taken together|put together|summed|overall|as one number|as a single number|"
 	 "one number|single number|one figure|single figure|grand total|between them|one total|"
-	 "single total|all told"},
+	 "single total|all told|one overall number|one overall figure|one overall total|"
+	 "one combined number|one combined figure|one combined total|one combined amount|"
+	 "single overall number|single overall figure|single combined number|"
+	 "single combined figure|single combined total|one amount|single amount|as one|"
+	 "collectively|jointly|lumped together|rolled up|pooled|one rate|single rate|"
+	 "one overall rate|one combined rate|one average|single average"},
 	{ROLE_DIRECTION, SHADE_FROM, 0, NULL,
 	 "from|out of|ex|departing|departing from|leaving|leaving from|originating|"
 	 "originating in|originating at|originating from|coming from|flying from|flying out of|"
@@ -106,7 +124,7 @@ const Keyword english_keywords[] = {
 	{ROLE_PER, SHADE_NONE, 0, NULL, "per|one row per|a row per|one line per"},
 	{ROLE_EACH, SHADE_NONE, 0, NULL,
 	 "each|every|each of|each one|apiece|for each|in each|on each|one row for each|"
-	 "a row for each"},
+	 "a row for each|by each|for every|within each|per each|at each"},
 	{ROLE_ACROSS, SHADE_NONE, 0, NULL, "across"},
 	{ROLE_SPLIT, SHADE_NONE, 0, NULL,
 	 "split|breakdown|break down|break out|breakout|broken down|broken out|break|down|"
@@ -120,7 +138,8 @@ const Keyword english_keywords[] = {
 	{ROLE_VERSUS, SHADE_NONE, 0, NULL,
 	 "versus|against|compared with|compared to|compared against|compare with|compare to|"
 	 "compare against|compares with|compares to|relative to|in comparison with|"
-	 "in comparison to|than|stack up against"},
+	 "in comparison to|than|stack up against|next to|beside|side by side with|measured against|"
+	 "set against|as opposed to"},
 
 	/* Filters. */
 	{ROLE_NOT, SHADE_NONE, 0, NULL,
@@ -192,7 +211,9 @@ const Keyword english_keywords[] = {
 	 "ever|all time|of all time|for all time|over all time|alltime|lifetime|on all data|"
 	 "all data|all the data|across all time|all years|across all years|since the beginning|"
 	 "since the start|since launch|since inception|since we started|since records began|"
-	 "in history|all history|whole history|entire history|full history|historically|any time"},
+	 "in history|all history|whole history|entire history|full history|historically|any time|"
+	 "since we launched|since we opened|since we began|since day one|across all periods|"
+	 "over all periods|in our history|all periods|all dates|since the very beginning"},
 	{ROLE_EXTENT, SHADE_SO_FAR, 0, NULL,
 	 "so far|to date|thus far|until now|till now|up to now|up until now|until today|"
 	 "to today|through today|up to today|to now|yet"},
@@ -201,7 +222,7 @@ const Keyword english_keywords[] = {
 	{ROLE_EXTENT, SHADE_LATEST, 0, NULL, "current|latest|most recent"},
 	{ROLE_EXTENT, SHADE_CLOSING, 0, NULL,
 	 "closing|ending|end of|the end of|period end|end of period|end of the period|balance|"
-	 "snapshot"},
+	 "snapshot|close out|closed out"},
 	{ROLE_EXTENT, SHADE_CLOSING, GRAIN_MONTH, NULL, "month end|end of month|end of the month"},
 	{ROLE_EXTENT, SHADE_CLOSING, GRAIN_QUARTER, NULL,
 	 "quarter end|end of quarter|end of the quarter"},
@@ -310,6 +331,10 @@ const Keyword english_keywords[] = {
 	/* What the answer is wanted for: passed over in "for my slides", unknown elsewhere. */
 	{ROLE_PURPOSE, SHADE_NONE, 0, NULL,
 	 "deck|slide|slides|presentation|meeting|review|board|boss|manager|dashboard|newsletter|"
-	 "update|memo|standup|qbr|audit|write up|writeup|records|notes|pack|spreadsheet|recap|"
-	 "cfo|ceo|coo|analysis"},
+	 "update|memo|standup|qbr|audit|write up|writeup|records|notes|pack|spreadsheet|recap|cfo|"
+	 "ceo|coo|analysis|story|article|piece|post|blog|paper|call|huddle|email|briefing|brief|"
+	 "pitch|project|auditors|auditor|investors|leadership|management|exec|execs|director|vp|"
+	 "editor|writing|preparing|prepping|drafting|working on|putting together|pulling together|"
+	 "putting|building|updating|presenting|researching|closing the books|meeting with|catch up|"
+	 "sync|offsite|one on one|all hands"},
 	{0}};

@@ -199,6 +199,17 @@ suggests_another(const Parse *parse, const Span *span)
 		   wordmap_has(parse->question->lexicon->names->metric_stems, token->stem);
 }
 
+static bool
+repeats_name(const Gloss *gloss, const Token *token)
+{
+	foreach_ptr (const char, word, english_echoed(token->word))
+	{
+		if (strings_contain(gloss->name_stems, english_stem(word)))
+			return true;
+	}
+	return strings_contain(gloss->name_stems, token->stem);
+}
+
 /* Marks the span as a gloss if it is one. */
 bool
 gloss_explains(const Parse *parse, Span *span)
@@ -210,7 +221,7 @@ gloss_explains(const Parse *parse, Span *span)
 		return false;
 	foreach_ptr (Metric, metric, parse->metrics)
 	{
-		is_named = is_named || strings_contain(gloss_of(parse, metric)->name_stems, token->stem);
+		is_named = is_named || repeats_name(gloss_of(parse, metric), token);
 		span->is_described = span->is_described || gloss_describes(parse, metric, token);
 	}
 	if (is_named)

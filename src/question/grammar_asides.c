@@ -1,79 +1,16 @@
 /*
  * grammar_asides.c
- *		Words that say nothing new: what the answer is for, and what the metric is anyway.
+ *		Words that say nothing new, such as what the metric is anyway.
  */
 #include "postgres.h"
 
 #include "question/parse.h"
 
-/* "For my weekly board slides": how many words may stand between "my" and "slides". */
-#define MAX_PURPOSE_WORDS 2
-
-static void
-retype(Span *span, Role role)
-{
-	span->role = role;
-	span->keyword = (Keyword){.role = role};
-	span->is_placed = true;
-}
-
 static void
 make_filler(Span *first, Span *last)
 {
 	for (Span *span = first; span <= last; span++)
-		retype(span, ROLE_FILLER);
-}
-
-static bool
-starts_clause(const Parse *parse, const Span *span)
-{
-	int marks = span_marks(parse, span);
-
-	return span->index == 0 || (marks & MARKS_BREAK) ||
-		   ((marks & MARK_SPACE) && (marks & (MARK_DOT | MARK_DASH)));
-}
-
-/* A whole clause about slides or a meeting, with nothing in it that could narrow the question. */
-static bool
-pass_over_clause(Parse *parse, Span *noun)
-{
-	const RoleSet idle = ROLES_LINKING | ROLE(UNKNOWN) | ROLE(PURPOSE) | ROLE(AND) |
-						 ROLE(COMBINED) | ROLE(VAGUE) | ROLE(GRAIN);
-	Span *first = noun;
-	Span *last = noun;
-
-	while (!starts_clause(parse, first))
-		first--;
-	while (last->index + 1 < parse->span_count && !starts_clause(parse, last + 1))
-		last++;
-	if (noun->role != ROLE_PURPOSE || last != noun ||
-		(span_roles_between(first - 1, last + 1) & ~idle) ||
-		!span_says(parse, first,
-				   "i|we|my|it|this|for|working|putting|preparing|prepping|need|quick") ||
-		last - first + 1 == parse->span_count)
-		return false;
-	make_filler(first, last);
-	return true;
-}
-
-static void
-pass_over_purpose(Parse *parse, Span *noun)
-{
-	const RoleSet qualifiers = ROLE(UNKNOWN) | ROLE(PURPOSE) | ROLE(FILLER) | ROLE(GRAIN);
-	Span *article = span_before_in_clause(parse, noun, qualifiers);
-	Span *opener = span_before_in_clause(parse, article, 0);
-
-	if (span_is(span_after_in_clause(parse, noun, 0), ROLE(PURPOSE)) ||
-		pass_over_clause(parse, noun) || !span_is(article, ROLE(ARTICLE)) ||
-		noun->index - article->index > MAX_PURPOSE_WORDS + 1)
-		return;
-	if (span_says(parse, opener, "for|preparing|prepping|building|writing|updating|drafting"))
-		make_filler(opener, noun);
-	else if (span_says(parse, opener, "on|together") &&
-			 span_says(parse, span_before(parse, opener, 0), "working|putting"))
-		make_filler(opener - 1, noun);
-	else if (span_says(parse, span_after(parse, noun, 0), "wants|needs|asked|is asking|would like"))
-		make_filler(article, noun + 1);
+		span_retype(span, ROLE_FILLER);
 }
 
 /* "Including tax", where the description says so too. */
@@ -151,15 +88,18 @@ may_be_gloss(const Parse *parse, const Span *span)
 	return span_head(parse, span)->is_verb && ((Sense *) linitial(span->senses))->fit == FIT_KIN;
 }
 
-/* "Paid by card": the verb belongs to the dimension of the value after it. */
+/* "Paid by card", "aged 65+": the verb belongs to the dimension of the value after it. */
 static bool
 introduces_value(Parse *parse, const Span *span)
 {
 	const Span *link = span_after_in_clause(parse, span, 0);
-	const Span *value = span_after_in_clause(parse, link, ROLE(ARTICLE));
+	const Span *value = span_is(link, ROLE(VALUE)) && span->role == ROLE_UNKNOWN
+							? link
+							: span_after_in_clause(parse, link, ROLE(ARTICLE));
 
 	if (!span_is(span, ROLE(UNKNOWN) | ROLE(VALUE)) || !span_head(parse, span)->is_verb ||
-		!span_is(link, ROLE(BY) | ROLE(PREPOSITION) | ROLE(WITH) | ROLE(DIRECTION)) ||
+		(link != value &&
+		 !span_is(link, ROLE(BY) | ROLE(PREPOSITION) | ROLE(WITH) | ROLE(DIRECTION))) ||
 		!span_is(value, ROLE(VALUE)))
 		return false;
 	foreach_ptr (Sense, sense, value->senses)
@@ -218,6 +158,19 @@ only_names_period(const Parse *parse, const Span *span)
 		   span_is(before, ROLE(ARTICLE) | ROLE(FILLER));
 }
 
+/* "Dr Olson", "full names" */
+static bool
+only_adorns_name(const Parse *parse, const Span *span)
+{
+	const Span *next = span_after(parse, span, 0);
+
+	if (span->role != ROLE_UNKNOWN)
+		return false;
+	if (span_says(parse, span, "full name|full names"))
+		return true;
+	return english_is(span_head(parse, span)->word, WORDS_TITLE) && span_is(next, ROLE(VALUE));
+}
+
 /* Words that mean something in one place and nothing in another. */
 static void
 settle_by_place(Parse *parse, Span *span)
@@ -230,17 +183,22 @@ settle_by_place(Parse *parse, Span *span)
 		span->keyword.shade = SHADE_CONTAINS;
 	else if (span->role == ROLE_INCLUDING && span_says(parse, span, "with|had|have|has") &&
 			 !span_is(next, ROLE(VALUE) | ROLE(TERM)))
-		retype(span, span_says(parse, span, "with") ? ROLE_WITH : ROLE_VERB);
+		span_retype(span, span_says(parse, span, "with") ? ROLE_WITH : ROLE_VERB);
 	else if (span_says(parse, span, "fell") && span_is(before, ROLE(METRIC)) &&
 			 span_is(span_before(parse, before, ROLE(OF) | ROLE(UNKNOWN)), ROLE(QUANTITY)))
-		retype(span, ROLE_VERB);
+		span_retype(span, ROLE_VERB);
 	else if (span->role == ROLE_COMPARATOR &&
 			 span_says(parse, span, "more|less|fewer|higher|lower") &&
 			 is_comparable(span_after(parse, span, ROLES_LINKING)))
 		*span = (Span){ROLE_VERSUS, span->index, span->first, span->end,
 					   .keyword = {.role = ROLE_VERSUS}};
-	else if (only_names_period(parse, span))
-		retype(span, ROLE_FILLER);
+	else if (only_names_period(parse, span) || only_adorns_name(parse, span))
+		span_retype(span, ROLE_FILLER);
+	else if (span->role == ROLE_UNKNOWN && span_is(next, ROLE(PERIOD)) &&
+			 span_says(parse, span, "end|ended|close|closed|finish|finished|exit|exited") &&
+			 span_says(parse, span_after(parse, next, 0), "with|at|on"))
+		*span = (Span){ROLE_EXTENT, span->index, span->first, span->end,
+					   .keyword = {ROLE_EXTENT, SHADE_CLOSING}};
 	else if (span->role == ROLE_VERB)
 		weigh_verb(parse, span);
 }
@@ -288,10 +246,7 @@ grammar_asides(Parse *parse)
 {
 	foreach_span (span, parse)
 	{
-		if (span->role == ROLE_PURPOSE || span_says(parse, span, "report|summary|chart"))
-			pass_over_purpose(parse, span);
-		else if (span->role == ROLE_NOT && span->end == span->first + 1 &&
-				 span_says(parse, span, "but"))
+		if (span->role == ROLE_NOT && span->end == span->first + 1 && span_says(parse, span, "but"))
 			settle_but(parse, span);
 		else if (span->role == ROLE_CALENDAR)
 			parse->clock.calendar =

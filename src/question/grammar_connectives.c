@@ -45,6 +45,20 @@ allows_separately(const Parse *parse, const Span *span)
 	return has_rows_to_compare(parse) || span_find(parse, ROLE(COMBINED)) != NULL;
 }
 
+/* "Each of the three regions", if there are three. */
+static bool
+counts_the_values(const Parse *parse, const Span *number, const Span *field)
+{
+	foreach_ptr (Sense, sense, field->senses)
+	{
+		if (sense->dimension != NULL && !sense->is_hidden &&
+			sense->dimension->grain == GRAIN_NONE &&
+			list_length(values_of(parse->asker, sense->dimension)->values) == number->number)
+			return true;
+	}
+	return false;
+}
+
 static bool
 allows(const Parse *parse, const Span *span)
 {
@@ -65,7 +79,15 @@ allows(const Parse *parse, const Span *span)
 		case ROLE_SEPARATELY:
 			return allows_separately(parse, span);
 		case ROLE_COMPARATOR:
-			return span_says(parse, span, "over") && span_is(next, ROLE(PERIOD));
+			if (span_says(parse, span, "between"))
+				return next != NULL && next->condition != NULL && next->condition->members > 1 &&
+					   span_find(parse, ROLE(SPLIT) | ROLE(SEPARATELY)) != NULL;
+			return span_says(parse, span, "over") && span_is(next, ROLE(PERIOD) | ROLE(WEEKDAYS));
+		case ROLE_NUMBER:
+			return span_is(span_before(parse, span, ROLE(ARTICLE) | ROLE(OF)),
+						   ROLE(EACH) | ROLE(ALL) | ROLE(ACROSS)) &&
+				   span_is(next, ROLE(FIELD)) && next->is_placed &&
+				   counts_the_values(parse, span, next);
 		case ROLE_CHANGE:
 			return span->keyword.shade == SHADE_OPEN && span_find(parse, ROLE(VERSUS)) != NULL &&
 				   parse->groupings != NIL && span_find(parse, ROLE(WHICH)) == NULL;

@@ -141,7 +141,7 @@ may_start_condition(const Parse *parse, const Span *span, const Span *previous, 
 {
 	const Span *before = span_before_in_clause(parse, span, ROLE(DIRECTION) | ROLE(ARTICLE));
 
-	if (previous != NULL && !is_negated &&
+	if (previous != NULL && !is_negated && !span_says(parse, span - 1, "=|equals") &&
 		(span_roles_between(previous, span) & (ROLE(AND) | ROLE(VERB))) == ROLE(AND))
 		return false;
 	return before == NULL || before->condition == NULL || !before->condition->is_negated ||

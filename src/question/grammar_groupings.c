@@ -41,7 +41,7 @@ listed_after(const Parse *parse, const Span *span)
 	const RoleSet skipped = ROLE(AND) | ROLE(ARTICLE) | ROLE(CALENDAR) | ROLE(FILLER);
 	const Span *before = span_before(parse, span, skipped);
 
-	if (span_says(parse, before, "x") || span_says(parse, before, "within|with their|with its"))
+	if (span_says(parse, before, "x|*|within|with their|with its"))
 		before = span_before(parse, before, 0);
 	return before == NULL || (span_marks(parse, span) & MARK_STOP) ? NULL : before->grouping;
 }
@@ -184,6 +184,7 @@ stands_as_grouping(const Parse *parse, const Span *span, const Route *route)
 
 	if (span_is(after, ROLE(SPLIT) | ROLE(SHARE) | ROLE(SORT)) ||
 		span_says(parse, after, "level") ||
+		(span_says(parse, after, "x|*") && span_is(span_after(parse, after, 0), ROLES_GROUPABLE)) ||
 		(span_is(before, ROLE(OF)) &&
 		 span_is(span_before(parse, before, 0), ROLE(SORT) | ROLE(SPLIT) | ROLE(LIST))))
 		return true;
@@ -205,6 +206,18 @@ stands_as_grouping(const Parse *parse, const Span *span, const Route *route)
 		   (head->is_plural || (span_marks(parse, span) & MARK_OPEN));
 }
 
+/* "To Pacific airports" tells where to, and asks for no row for each. */
+static bool
+only_names_the_kind(const Parse *parse, const Span *span)
+{
+	const Span *value = span_before_in_clause(parse, span, ROLE(FIELD));
+
+	return span_head(parse, span)->is_plural && value != NULL && value->condition != NULL &&
+		   span_find(parse, ROLE(EACH)) == NULL &&
+		   span_says(parse, span_before_in_clause(parse, value->condition->first, ROLE(ARTICLE)),
+					 "in|to|into|from|out of|at|on");
+}
+
 /* "Across all channels" is their total, and "my region" is the rows that the role has anyway. */
 static bool
 means_the_total(const Parse *parse, const Span *span, const Route *route, const Span *introducer)
@@ -215,6 +228,8 @@ means_the_total(const Parse *parse, const Span *span, const Route *route, const 
 	if (parse->metrics == NIL || (introducer != NULL && introducer->role != ROLE_ACROSS) ||
 		selects_rows(parse) || span_find(parse, ROLE(SPLIT)) != NULL)
 		return false;
+	if (introducer == NULL && only_names_the_kind(parse, span))
+		return true;
 	if (route->dimension != NULL && !span_head(parse, span)->is_plural &&
 		span_says(parse, span - Min(span->index, 1), "my|our"))
 		return values_withheld(parse->asker, route->dimension)->values != NIL;
@@ -448,7 +463,7 @@ grammar_groupings(Parse *parse)
 			introducer->is_placed = true;
 		if (grouping == NULL || grouping->span != span)
 			continue;
-		if (previous != NULL && span_says(parse, span - 1, "x"))
+		if (previous != NULL && span_says(parse, span - 1, "x|*"))
 			span[-1].is_placed = true;
 		if (introducer != NULL)
 			grouping->introduced_by = introducer->role;

@@ -398,6 +398,18 @@ take_last_day(Parse *parse)
 					psprintf("This is for %s, the last complete day.", calendar_day_text(day)));
 }
 
+/* "March to date", once March is over, is as likely to run on from it. */
+static bool
+may_extend_period(const Parse *parse, const Span *so_far)
+{
+	const Span *period = span_before(parse, so_far, ROLES_SLIGHT);
+
+	return span_is(period, ROLE(PERIOD)) &&
+		   ranges_span(parse->timing.ranges).end <= parse->clock.today &&
+		   (!span_says(parse, so_far, "so far|thus far|yet") ||
+			span_is(span_before(parse, period, 0), ROLE(DIRECTION)));
+}
+
 /* "so far", "ever", "right now" */
 static void
 read_extent(Parse *parse, Span *span)
@@ -411,6 +423,7 @@ read_extent(Parse *parse, Span *span)
 	else if (shade == SHADE_SO_FAR)
 	{
 		timing->is_open = true;
+		span->is_placed = !may_extend_period(parse, span);
 		if (timing->ranges == NIL || parse->clock.looks_forward)
 		{
 			timing->ranges = ranges_intersect(timing->ranges == NIL ? ranges_all() : timing->ranges,
@@ -455,6 +468,24 @@ read_trend(Parse *parse, Span *span)
 	span->is_placed = true;
 	if (parse_series(parse) == NULL)
 		grammar_group_by_time(parse, span, is_short ? GRAIN_DAY : GRAIN_MONTH, NULL);
+}
+
+/* "For each of the last three months" */
+static void
+read_each(Parse *parse, Span *each)
+{
+	Span *period = span_after_in_clause(parse, each, ROLE(OF) | ROLE(ARTICLE));
+	const Point *point = span_is(period, ROLE(PERIOD)) ? &period->period->from : NULL;
+	Grain grain;
+
+	if (point == NULL || !period->is_placed || parse_series(parse) != NULL ||
+		(!span_head(parse, period)->is_plural && point->slice == SLICE_NONE))
+		return;
+	grain = point->slice != SLICE_NONE ? point->slice_grain : point->grain;
+	grammar_group_by_time(parse, period, grain,
+						  point->slice == SLICE_NONE ? parse->timing.custom : NULL)
+		->introduced_by = ROLE_EACH;
+	each->is_placed = true;
 }
 
 /* Offers the periods that are most often meant when none is given. */
@@ -530,6 +561,8 @@ grammar_periods(Parse *parse)
 			read_extent(parse, span);
 		else if (span->role == ROLE_TREND)
 			read_trend(parse, span);
+		else if (span->role == ROLE_EACH && !span->is_placed)
+			read_each(parse, span);
 	}
 
 	/* A running total has a value only on a given day. */

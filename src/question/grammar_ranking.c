@@ -160,12 +160,13 @@ static bool
 wants_several(const Parse *parse, const Grouping *ranked)
 {
 	const Span *last = ((Grouping *) llast(parse->groupings))->span;
+	const Token *first = &parse->question->sentence->tokens[ranked->span->first];
 
 	if (span_says(parse, span_after(parse, last, 0), "pairs|combinations|combos"))
 		return true;
 	return span_is(ranked->span, ROLE(FIELD) | ROLE(GRAIN) | ROLE(DATE_PART)) &&
 		   (span_head(parse, ranked->span)->is_plural ||
-			parse->question->sentence->tokens[ranked->span->first].is_plural) &&
+			(first->is_plural && ranked->span->role == ROLE_DATE_PART)) &&
 		   !span_says(parse, grammar_introducer(parse, ranked->span), "which of|which one") &&
 		   !span_is(span_before(parse, ranked->span, ROLE(ARTICLE) | ROLE(NUMBER)),
 					ROLE(OF) | ROLE(ALL) | ROLE(PREPOSITION));

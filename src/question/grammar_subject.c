@@ -138,6 +138,7 @@ allows_quantity(const Parse *parse, const Span *span)
 	{
 		case SHADE_COUNT:
 			return allows_count(parse, span, metric) ||
+				   (span_says(parse, span, "how often") && metric_is_percent(metric)) ||
 				   (span_says(parse, span, "number") && next == NULL &&
 					span_is(span - 1, ROLE(ARTICLE)));
 		case SHADE_HOW_MUCH:
@@ -292,20 +293,36 @@ is_torn(const Parse *parse, const Span *span)
 	return false;
 }
 
+/* A comma lists two metrics, unless the first has a clause of its own: "orders in May, refunds". */
+static bool
+is_listed_by_break(const Parse *parse, const Span *a, const Span *b)
+{
+	const RoleSet slight = ROLES_SLIGHT | ROLE(QUANTITY) | ROLE(UNIT) | ROLE(GLOSS);
+	const Span *period = span_before_in_clause(parse, a, ROLE(VALUE));
+	bool has_break = false;
+
+	for (const Span *span = a + 1; span <= b; span++)
+		has_break = has_break || (span_marks(parse, span) & MARKS_BREAK);
+	if (span_is(period, ROLE(PERIOD)) &&
+		span_says(parse, span_before(parse, period, 0), "for|on|of") &&
+		span_after(parse, b, ~ROLE(AND)) == NULL)
+		return false;
+	return has_break &&
+		   ((span_roles_between(a, b) & ~slight) == 0 ||
+			span_is(span_before_in_clause(parse, b, slight), ROLE(WITH) | ROLE(FOLLOW_UP)) ||
+			span_is(span_after_in_clause(parse, b, slight), ROLE(FOLLOW_UP)));
+}
+
 /* Two metrics need something to join them, or one of them is only a noun. */
 static bool
 are_joined(Parse *parse, Span *a, Span *b)
 {
 	RoleSet between = span_roles_between(a, b);
 	const RoleSet joining = ROLE(AND) | ROLE(VERSUS);
-	bool has_break = false;
+	bool has_break = is_listed_by_break(parse, a, b) || (a->mention->tokens & b->mention->tokens);
 
-	for (const Span *span = a + 1; span <= b; span++)
-		has_break = has_break || (span_marks(parse, span) & MARKS_BREAK);
 	if (a->mention->metric == b->mention->metric)
 		return true;
-	if ((a->mention->tokens & b->mention->tokens) != 0)
-		has_break = true;
 	if (between & (ROLE(VALUE) | ROLE(TERM)))
 	{
 		const Span *last = span_before(parse, b, ROLES_SLIGHT | ROLE(QUANTITY) | ROLE(WITH));
@@ -350,6 +367,58 @@ leaves_time_unclear(const Parse *parse, const Span *span)
 	return has_rival;
 }
 
+/* "May orders", "orders from May", "orders placed in May" */
+static bool
+is_dated(const Parse *parse, const Span *noun)
+{
+	const Span *next = span_after_in_clause(parse, noun, ROLE(RELATIVE) | ROLE(VERB));
+
+	if (span_is(span_before_in_clause(parse, noun, ROLE(VALUE) | ROLE(TERM)), ROLE(PERIOD)))
+		return true;
+	return (span_has(next, ROLE_DIRECTION, SHADE_FROM) || span_is(next, ROLE(GLOSS))) &&
+		   span_is(span_after_in_clause(parse, next, ROLES_LINKING), ROLE(PERIOD));
+}
+
+/* A dated noun says which day counts, as a name such as "X on orders" does. */
+static bool
+dates_its_noun(const Parse *parse, const Mention *mention)
+{
+	foreach_span (span, parse)
+	{
+		Token noun = *span_head(parse, span);
+
+		if (span->mention != mention || !noun.is_plural ||
+			!lexicon_is_noun(parse->question->lexicon, noun.lemma) || !is_dated(parse, span))
+			continue;
+		noun.is_plural = false;
+		noun.is_verb = true;
+		return metric_is_additive(mention->metric) && gloss_is_of_time(parse, &noun) &&
+			   span_after(parse, span, ~ROLE(METRIC)) != NULL;
+	}
+	return false;
+}
+
+/* "How many planes did A use in May" asks for the active ones. */
+static bool
+counts_those_that_acted(const Parse *parse, const Span *span)
+{
+	const Mention *mention = span->mention;
+	const Sentence *name = mention->phrase->words;
+
+	if (mention->metric->kind != METRIC_SIMPLE ||
+		mention->metric->measure.aggregation != AGG_OF_COUNT_DISTINCT || name->count != 2 ||
+		strcmp(name->tokens[0].word, "active") != 0 || parse->timing.ranges == NIL ||
+		!span_has(span_before(parse, span, ROLE(VALUE)), ROLE_QUANTITY, SHADE_COUNT))
+		return false;
+	for (const Span *verb = span + 1; verb < parse->spans + parse->span_count; verb++)
+	{
+		if (span_says(parse, verb, "use|used|operate|operated") ||
+			(verb->role == ROLE_GLOSS && span_head(parse, verb)->is_verb))
+			return true;
+	}
+	return false;
+}
+
 /* Whether the rest of the question bears out a mention that would not do alone. */
 static bool
 is_sure(const Parse *parse, const Span *span)
@@ -365,9 +434,11 @@ is_sure(const Parse *parse, const Span *span)
 				!(mention->is_restated && parse->ranking.is_asked));
 	if (!mention->is_doubtful)
 		return true;
+	if (pg_popcount64(mention->tokens) > 1 && dates_its_noun(parse, mention))
+		return true;
 	if (mention->phrase->is_description)
 		return parse->restates_description && !mention->is_partial;
-	return gloss_supports(parse, mention) ||
+	return gloss_supports(parse, mention) || counts_those_that_acted(parse, span) ||
 		   (mention->metric->kind == METRIC_SIMPLE &&
 			measure->aggregation == AGG_OF_COUNT_DISTINCT &&
 			span_has(span_before(parse, span, ROLE(VALUE)), ROLE_QUANTITY, SHADE_DISTINCT) &&

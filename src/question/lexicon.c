@@ -144,10 +144,9 @@ book_matches(const Lexicon *lexicon, const PhraseBook *book, const Sentence *sen
 		senses = wordmap_get(book->phrases, key.data);
 		if (senses == NIL || (i + 1 < sentence->count && token[1].marks == 0))
 			continue;
-		matches =
-			add_match(matches, i + 1,
-					  add_senses(NIL, lexicon->asker, senses,
-								 i > first || (!token->is_plural && code_is_meant(sentence, i))));
+		matches = add_match(
+			matches, i + 1,
+			add_senses(NIL, lexicon->asker, senses, i > first || code_is_meant(sentence, i)));
 	}
 	pfree(key.data);
 	return add_match(matches, first + 1,

@@ -225,7 +225,8 @@ is_implied(const Setting *setting, const Overlay *overlay, int position)
 			   (setting->asks_count || (!setting->asks_amount && follows_value(setting, first)));
 	return (setting->asks_count && english_is(word->lemma, WORDS_COUNTING)) ||
 		   (setting->asks_amount && english_is(word->lemma, WORDS_MEASURING) &&
-			setting->sentence->tokens[first].is_verb);
+			(setting->sentence->tokens[first].is_verb ||
+			 cursor_take(&(Cursor){setting->sentence, first - 2}, "how much")));
 }
 
 /* Whether the words relate as they do in the name: "orders by customers" is not about customers. */

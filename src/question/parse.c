@@ -58,10 +58,10 @@ parse_question(Question *question, List *mentions, Choices *choices, bool is_tho
 			   bool is_follow_up)
 {
 	static void (*const rules[])(Parse *) = {
-		spans_divide,	 grammar_asides,	 grammar_field_thresholds,	grammar_lookups,
-		grammar_filters, grammar_groupings,	 grammar_metric_thresholds, grammar_periods,
-		grammar_share,	 grammar_divisions,	 grammar_comparison,		grammar_ranking,
-		grammar_subject, grammar_connectives};
+		spans_divide,	 grammar_framing, grammar_asides,	  grammar_field_thresholds,
+		grammar_lookups, grammar_filters, grammar_groupings,  grammar_metric_thresholds,
+		grammar_periods, grammar_share,	  grammar_divisions,  grammar_comparison,
+		grammar_ranking, grammar_subject, grammar_connectives};
 	Parse *parse = palloc0(sizeof(Parse));
 	Asker *asker = question->asker;
 	Timestamp now = calendar_local(asker->now, layer_zone(asker->layer));
@@ -106,9 +106,11 @@ parse_choose(Parse *parse, const char *question, List *labels)
 void
 parse_note(Parse *parse, const Span *span, const char *meaning)
 {
+	const char *stop = meaning[0] != '\0' && meaning[strlen(meaning) - 1] == '.' ? "" : ".";
+
 	parse->caveats =
 		caveats_add(parse->caveats, "reading",
-					psprintf("\"%s\" was read as %s.", span_quote(parse, span), meaning));
+					psprintf("\"%s\" was read as %s%s", span_quote(parse, span), meaning, stop));
 }
 
 void

@@ -192,6 +192,7 @@ extern Span *span_find_shade(const Parse *parse, Role role, Shade shade);
 extern Span *span_find_change(const Parse *parse);
 extern RoleSet span_roles_between(const Span *a, const Span *b);
 extern void span_place_between(Span *a, Span *b, RoleSet roles);
+extern void span_retype(Span *span, Role role);
 extern const Token *span_head(const Parse *parse, const Span *span); /* its last token */
 extern bool span_says(const Parse *parse, const Span *span, const char *phrases); /* starts so */
 extern int span_marks(const Parse *parse, const Span *span);
@@ -251,6 +252,7 @@ extern Binding *binding_choose(Parse *parse, Span *span, const Condition *listed
 							   bool wants_any);
 
 /* The grammar, in the order that it runs. */
+extern void grammar_framing(Parse *parse);
 extern void grammar_asides(Parse *parse);
 extern void grammar_lookups(Parse *parse);
 extern void grammar_field_thresholds(Parse *parse);

@@ -335,10 +335,9 @@ static bool
 parse_range(Cursor *cursor, Period *period)
 {
 	bool is_between = cursor_take(cursor, "between");
-	Cursor start;
+	bool says_from = cursor_take(cursor, "from|since");
+	Cursor start = *cursor;
 
-	cursor_take(cursor, "from|since");
-	start = *cursor;
 	if (!parse_bound(cursor, &period->from, START_OF))
 	{
 		*cursor = start;
@@ -348,7 +347,8 @@ parse_range(Cursor *cursor, Period *period)
 	if (!take_range_link(cursor, is_between))
 		return false;
 	period->shape = SHAPE_SINCE;
-	if (cursor_take(cursor, "now|today|the present|present"))
+	if (cursor_take(cursor, "now|today|the present|present") ||
+		(says_from && cursor_take(cursor, "date")))
 		return period->from.month > 0 || period->from.day == 0;
 	period->shape = SHAPE_RANGE;
 	return parse_range_end(cursor, period);

@@ -113,6 +113,15 @@ span_place_between(Span *a, Span *b, RoleSet roles)
 		span->is_placed = span->is_placed || span_is(span, roles);
 }
 
+/* Makes it a word that needs no place. */
+void
+span_retype(Span *span, Role role)
+{
+	span->role = role;
+	span->keyword = (Keyword){.role = role};
+	span->is_placed = true;
+}
+
 const Token *
 span_head(const Parse *parse, const Span *span)
 {

@@ -16,6 +16,7 @@ typedef enum Standing
 	STANDING_UNREACHED, /* a whole name of no use to these metrics */
 	STANDING_LOOSE_REACHED,
 	STANDING_LIGHT_WORD,
+	STANDING_FAR_VALUE, /* one that only a one-to-many join leads to */
 	STANDING_NAME,
 	STANDING_NUMBER,
 	STANDING_KEYWORD,
@@ -92,17 +93,21 @@ static Standing
 standing_of(const Parse *parse, const Span *span)
 {
 	bool is_whole = false;
+	bool is_near = false;
 	bool is_reached = span->role == ROLE_TERM || span_is_reached(parse, span);
 
 	foreach_ptr (Sense, sense, span->senses)
+	{
 		is_whole = is_whole || sense->fit == FIT_WHOLE;
+		is_near = is_near || (span->role == ROLE_VALUE && reach_routes(parse, sense, false) != NIL);
+	}
 	if (!is_whole)
 		return is_reached ? STANDING_LOOSE_REACHED : STANDING_LOOSE;
 	if (!is_reached)
 		return STANDING_UNREACHED;
 	if (span->role == ROLE_TERM || (span->role == ROLE_VALUE && is_marked_value(parse, span)))
 		return STANDING_MARKED_NAME;
-	return STANDING_NAME;
+	return span->role == ROLE_VALUE && !is_near ? STANDING_FAR_VALUE : STANDING_NAME;
 }
 
 /* Only a verb or a plural stands for a value of its stem: "did cancel", "cancellations". */

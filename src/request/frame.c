@@ -13,6 +13,14 @@ copy_frame(const Frame *frame)
 	return memcpy(palloc(sizeof(Frame)), frame, sizeof(Frame));
 }
 
+bool
+frame_is_one_day(const Frame *frame)
+{
+	TimeRange span = ranges_span(frame->period);
+
+	return span.start != DT_NOBEGIN && span.end == calendar_add(span.start, 1, GRAIN_DAY);
+}
+
 Frame *
 frame_cut(const Frame *frame, Timestamp end)
 {

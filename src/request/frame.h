@@ -154,6 +154,8 @@ typedef struct Validation
 extern Validation request_validate(Asker *asker, const Doc *request);
 extern List *request_key_names(void);
 
+extern bool frame_is_one_day(const Frame *frame);
+
 /* A copy that covers only times before end; NULL if nothing would be left. */
 extern Frame *frame_cut(const Frame *frame, Timestamp end);
 

@@ -26,8 +26,8 @@ read_share_of(Validator *v, const char *name)
 static bool
 has_shares(const Frame *frame, const Metric *metric)
 {
-	bool is_one_time =
-		frame->share_of == NULL || (frame->closing && frame->share_of->grain == GRAIN_NONE);
+	bool is_one_time = frame->share_of == NULL || frame_is_one_day(frame) ||
+					   (frame->closing && frame->share_of->grain == GRAIN_NONE);
 
 	foreach_ptr (Field, field, frame->share_of ? NIL : frame->group_by)
 		is_one_time &= field->grain == GRAIN_NONE;

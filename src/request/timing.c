@@ -111,7 +111,11 @@ check_cumulative(Validator *v, const Metric *asked, const Metric *cumulative)
 	List *fields = time_fields(v, cumulative);
 
 	refuse_date_parts(v, fields, asked);
-	if (fields == NIL && has_window(cumulative) && !v->frame->closing)
+	if (fields != NIL || !has_window(cumulative) || v->frame->closing)
+		return;
+	if (frame_is_one_day(v->frame))
+		v->frame->closing = true;
+	else
 		problem_report(v, PROBLEM_WINDOW_NEEDS_TIME, asked->naming.name, NULL,
 					   list_make2(METRIC_TIME "__day", METRIC_TIME "__month"));
 }
