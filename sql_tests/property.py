@@ -134,6 +134,7 @@ def make_request(rng: random.Random) -> Json:
     grain = rng.choice([None, None, *naive.BUCKETS])
     metrics = OF_SALES + ([] if only_sales else OF_BOTH)
     metrics += [] if grain in (None, "day_of_week") else OVER_TIME
+    metrics += [] if grain in (None, "day_of_week") or only_sales else ["returned_change"]
     others = ["store", "store__band", "region__title"] + (["sale__kind"] if only_sales else [])
     request = {
         "metrics": rng.sample(metrics, rng.randint(1, 3)),

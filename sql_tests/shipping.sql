@@ -18,6 +18,12 @@ SELECT outline('{"metrics": ["refund_rate", "ordering_customers"], "group_by": [
 SELECT outline('{"metrics": ["orders"], "group_by": ["metric_time__fiscal_quarter"]}');
 SELECT * FROM metric_check('shipping') WHERE severity <> 'note';
 
+-- A join on an expression is shipped with its aggregate, or else made here: never as a product.
+SELECT outline('{"metrics": ["weekly_momentum"], "group_by": ["metric_time__month"]}');
+ALTER FOREIGN TABLE analytics.dim_date ALTER date_day TYPE timestamptz;
+SELECT outline('{"metrics": ["weekly_momentum"], "group_by": ["metric_time__month"]}');
+ALTER FOREIGN TABLE analytics.dim_date ALTER date_day TYPE date;
+
 -- A table beside the warehouse's cannot be joined there.
 ALTER FOREIGN TABLE analytics.fct_orders RENAME TO remote_orders;
 CREATE TABLE analytics.fct_orders AS TABLE analytics.remote_orders;

@@ -38,4 +38,11 @@ SELECT request, ours.answer ->> 'status' AS status, theirs.answer -> 'failure' A
 FROM on_postgresql AS ours JOIN answers AS theirs USING (request);
 SELECT status, count(*) AS requests, count(*) FILTER (WHERE same) AS same FROM compared GROUP BY 1 ORDER BY 1;
 SELECT request AS differs, failure FROM compared WHERE NOT same;
-DO $$ BEGIN ASSERT (SELECT bool_and(same) FROM compared), 'MariaDB gave other answers'; END $$;
+DO $$
+BEGIN
+    ASSERT (SELECT bool_and(same) FROM compared), 'MariaDB gave other answers';
+    ASSERT (SELECT bool_and(line ~ 'GROUP BY') FROM metric_plan('{"metrics": ["units_sold"],
+                "group_by": ["metric_time__month", "product__category"]}') AS line
+            WHERE line ~ 'Remote query'), 'MariaDB was not left the aggregate';
+END
+$$;

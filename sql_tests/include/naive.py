@@ -174,6 +174,9 @@ def evaluate(metric: str, scope: Scope) -> Groups:
         "net": lambda: combine(lambda a, b: subtract(a, b or 0), of("total"), of("returned")),
         "net_each": lambda: combine(divide, of("net"), of("large")),
         "weekly_change": lambda: combine(subtract, of("total"), evaluate("total", week_earlier)),
+        "returned_change": lambda: combine(
+            subtract, of("returned"), evaluate("returned", week_earlier)
+        ),
         "trailing_total": lambda: cumulative(scope, lambda d: d - timedelta(4), total, -1),
         "month_buyers": lambda: cumulative(scope, lambda d: d.replace(day=1), buyers, 0),
         "came_back": lambda: combine(divide, conversions(scope), of("sale_count")),

@@ -91,6 +91,11 @@ metrics:
     type_params:
       expr: total - before
       metrics: [{name: total}, {name: total, alias: before, offset_window: 7 days}]
+  - name: returned_change
+    type: derived
+    type_params:
+      expr: returned - before
+      metrics: [{name: returned}, {name: returned, alias: before, offset_window: 7 days}]
   - name: trailing_total
     type: cumulative
     type_params: {measure: total, cumulative_type_params: {window: 5 days, period_agg: last}}
@@ -112,3 +117,5 @@ project_configuration:
 metric_agent:
   time_zones: [America/New_York]
   week_start: wednesday
+  feeds:
+    - {name: reference, static: true, models: [stores, regions]} # so they may be joined last

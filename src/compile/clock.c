@@ -174,7 +174,6 @@ set_forward_clock(Scan *scan, const Plan *plan, const PlanNode *node)
 	foreach_ptr (Shift, shift, shifts)
 		period = period_shift_back(scan->build->asker, period, shift->window);
 	scan_require_own_time(scan, period);
-	scan->joins_its_clock = is_custom;
 	if (is_custom)
 		require_period(scan, time, node->scope.period);
 	scan->is_compared = starts_with_comparison(&node->scope);
@@ -351,7 +350,6 @@ scan_join_clock(Scan *scan, const PlanNode *node, const char *clock, Grain grain
 		scan->clock = append_time(scan->clock, read);
 	}
 	scan->is_compared = starts_with_comparison(&node->scope);
-	scan->joins_its_clock = true;
 	scan_join_on(scan, node->kind == NODE_CUMULATIVE ? join_windows(scan, node, row_time, read)
 													 : psprintf("%s = %s", row_time.sql, read.sql));
 }
@@ -388,23 +386,30 @@ scan_bound_source(Scan *scan, const PlanNode *node)
 		scan, ranges_make(calendar_floor(span.start, scan->time->grain, week_start), span.end));
 }
 
-/* The node's model, in the node's period. */
-Scan *
-scan_for_node(Build *build, const PlanNode *node, const Plan *plan)
+/* Keeps a scan to the node's period, and says what metric_time means on it. */
+void
+scan_set_clock(Scan *scan, const PlanNode *node, const Plan *plan)
 {
-	Scan *scan = scan_create(build, node->rows->model, node->rows->time);
-	Grain grain;
-
 	if (node->scope.shifts == NIL)
 		scan_require_own_time(scan, node->scope.period);
 	else if (moves_forward(plan, node))
 		set_forward_clock(scan, plan, node);
 	else
 	{
-		grain = clock_grain(plan, node);
+		Grain grain = clock_grain(plan, node);
+
 		scan_bound_source(scan, node);
-		scan_join_clock(scan, node, write_clock(build, plan, node, grain), grain,
-						time_truncate(build, scan_own_time(scan), grain));
+		scan_join_clock(scan, node, write_clock(scan->build, plan, node, grain), grain,
+						time_truncate(scan->build, scan_own_time(scan), grain));
 	}
+}
+
+/* The node's model, in the node's period. */
+Scan *
+scan_for_node(Build *build, const PlanNode *node, const Plan *plan)
+{
+	Scan *scan = scan_create(build, node->rows->model, node->rows->time);
+
+	scan_set_clock(scan, node, plan);
 	return scan;
 }

@@ -141,6 +141,21 @@ scan_create(Build *build, Model *model, Dimension *time)
 	return scan;
 }
 
+/*
+ * A scan of partial totals of another's rows, which has applied the row filter. They keep the names
+ * of the columns that they are grouped by, so they join as the model does. The caller sets "from".
+ */
+Scan *
+scan_of_parts(Scan *rows)
+{
+	Scan *scan =
+		scan_over(rows->build, &(Measure){.model = rows->model, .time = rows->time}, PARTS);
+
+	scan->rows = rows;
+	(void) add_source(scan, rows->model, sql_new_name(&scan->aliases, PARTS), NIL);
+	return scan;
+}
+
 /* For a subquery that may refer to the outer scan. */
 Scan *
 scan_nested(Scan *outer, Model *model)
@@ -309,6 +324,8 @@ scan_require_own_time(Scan *scan, const List *ranges)
 {
 	if (ranges_are_all(ranges))
 		return;
+	if (scan->rows != NULL)
+		scan = scan->rows;
 	scan_require(scan, scan_time_in(scan, graph_local_route(scan->time, NULL), ranges));
 	scan->own_times = ranges;
 	foreach_ptr (Source, source, scan->sources)

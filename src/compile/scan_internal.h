@@ -7,6 +7,9 @@
 
 #include "compile/plan.h"
 
+/* The alias of the relation that scan_of_parts() reads. */
+#define PARTS "parts"
+
 /* A model in a FROM clause. */
 typedef struct Source
 {
@@ -32,6 +35,7 @@ struct Scan
 	Dimension *time;			/* what metric_time means on the model */
 	List *aliases;				/* the names taken */
 	struct RollupTrial *rollup; /* set if a rollup stands in for the model */
+	Scan *rows;					/* set if totals of that scan's rows do */
 	const char *from;
 	List *sources;
 	List *joins;
@@ -40,7 +44,6 @@ struct Scan
 	List *lookups; /* Binding: spines and metrics already joined */
 	List *fields;  /* Binding: fields that a relation already holds */
 	List *clock;   /* TimeValue: metric_time at each depth of shift; NIL if it is the model's own */
-	bool joins_its_clock;  /* that time comes from a join, not from the row alone */
 	const List *own_times; /* ranges that the rows' own time is required to be in; or NIL */
 	bool is_compared;	   /* the outermost shift is a comparison's */
 	bool in_policy;		   /* reading for a row filter, which sees rows and columns as they are */
@@ -51,6 +54,7 @@ struct Scan
 /* scan.c */
 extern Scan *scan_create(Build *build, Model *model, Dimension *time);
 extern Scan *scan_over(Build *build, const Measure *measure, const char *from);
+extern Scan *scan_of_parts(Scan *rows);
 extern Scan *scan_nested(Scan *outer, Model *model);
 extern Source *scan_source(Scan *scan, const List *hops);
 extern bool scan_joins_all_rows(const Scan *scan, const List *hops);
@@ -76,11 +80,11 @@ extern void scan_restrict(Scan *scan, const Scope *scope);
 /* two_steps.c */
 extern const char *aggregate_of_parts(const Measure *measure, const char *part,
 									  const char *part_count, const char *filter);
-extern const char *write_in_two_steps(Scan *scan, const Plan *plan, const PlanNode *node,
-									  List *keys);
+extern const char *write_in_two_steps(Build *build, const Plan *plan, const PlanNode *node);
 
 /* clock.c */
 extern Scan *scan_for_node(Build *build, const PlanNode *node, const Plan *plan);
+extern void scan_set_clock(Scan *scan, const PlanNode *node, const Plan *plan);
 extern Scan *scan_for_spine(Build *build, const PlanNode *node, Grain grain);
 extern const char *write_clock(Build *build, const Plan *plan, const PlanNode *node, Grain grain);
 extern void scan_join_clock(Scan *scan, const PlanNode *node, const char *clock, Grain grain,

@@ -181,14 +181,15 @@ node_name(const PlanNode *node)
 const char *
 write_simple(Build *build, const Plan *plan, const PlanNode *node)
 {
-	Scan *scan = scan_for_node(build, node, plan);
-	List *columns = scan_keys(scan, node->scope.keys);
-	const char *relation;
+	const char *relation = write_in_two_steps(build, plan, node);
+	List *columns;
+	Scan *scan;
 
-	scan_restrict(scan, &node->scope);
-	relation = write_in_two_steps(scan, plan, node, columns);
 	if (relation != NULL)
 		return relation;
+	scan = scan_for_node(build, node, plan);
+	columns = scan_keys(scan, node->scope.keys);
+	scan_restrict(scan, &node->scope);
 	columns = list_concat(columns, aggregate_columns(scan, plan, node));
 	return build_query(
 		build, node_name(node),

@@ -4,10 +4,14 @@
  */
 #include "postgres.h"
 
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+
 #include "common/identity.h"
 #include "compile/scan.h"
 #include "warehouse/checks.h"
 #include "warehouse/execute.h"
+#include "warehouse/placement.h"
 #include "warehouse/rollups.h"
 #include "warehouse/settling.h"
 
@@ -61,7 +65,8 @@ try_copy(void *argument)
 	statement = scan_statement(scan, psprintf("SELECT count(*) %s", scan_from_where(scan)));
 	count = doc_at(doc_at(warehouse_fetch(asker, statement, 1)->rows, 0), 0)->text;
 	if (strcmp(count, "0") != 0)
-		check_report(trial->check, SEVERITY_ERROR, psprintf("%s.%s", copy->model->naming.name, copy->naming.name),
+		check_report(trial->check, SEVERITY_ERROR,
+					 psprintf("%s.%s", copy->model->naming.name, copy->naming.name),
 					 "It differs from %s in %s of its rows, which can lose their join. Correct "
 					 "them, or remove copy_of.",
 					 copy->copy_of, count);
@@ -99,15 +104,31 @@ monthly_statement(Asker *asker, const Metric *metric)
 
 /* EXPLAIN names a foreign table in its own scan, or in a join's or an aggregate's relations. */
 static bool
-fetches_rows_of(const List *plan, TableName table)
+fetches_relation(const List *plan, Oid relation)
 {
-	char *name = psprintf("%s ", table_name_sql(table));
+	char *name =
+		psprintf("%s ", quote_qualified_identifier(get_namespace_name(get_rel_namespace(relation)),
+												   get_rel_name(relation)));
 
 	foreach_ptr (const char, line, plan)
 	{
 		if (strstr(line, name) != NULL &&
 			(strstr(line, "Foreign Scan on ") != NULL ||
 			 (strstr(line, "Relations: ") != NULL && strstr(line, "Aggregate on ") == NULL)))
+			return true;
+	}
+	return false;
+}
+
+/* The plan names a view's tables and a table's shards, not the table itself. */
+static bool
+fetches_rows_of(const List *plan, TableName table)
+{
+	ListCell *cell;
+
+	foreach (cell, plan ? relations_behind(table_name_oid(table)) : NIL)
+	{
+		if (fetches_relation(plan, lfirst_oid(cell)))
 			return true;
 	}
 	return false;

@@ -212,6 +212,20 @@ is_postgres_fdw(Oid server)
 }
 
 bool
+table_has_other_wrapper(TableName table)
+{
+	ListCell *cell;
+
+	foreach (cell, relations_behind(table_name_oid(table)))
+	{
+		if (get_rel_relkind(lfirst_oid(cell)) == RELKIND_FOREIGN_TABLE &&
+			!is_postgres_fdw(GetForeignServerIdByRelId(lfirst_oid(cell))))
+			return true;
+	}
+	return false;
+}
+
+bool
 has_own_mapping(Oid role, Oid server)
 {
 	return SearchSysCacheExists2(USERMAPPINGUSERSERVER, ObjectIdGetDatum(role),

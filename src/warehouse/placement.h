@@ -39,4 +39,7 @@ extern List *qualified_range_vars(Node *tree);
 /* NULL if the option is not set. */
 extern DefElem *option_named(const List *options, const char *name);
 
+/* Whether any of its rows come through a wrapper other than postgres_fdw. */
+extern bool table_has_other_wrapper(TableName table);
+
 #endif

@@ -9,6 +9,7 @@
  */
 #include "postgres.h"
 
+#include "nodes/nodeFuncs.h"
 #include "optimizer/cost.h"
 #include "optimizer/paths.h"
 
@@ -62,9 +63,39 @@ steer_level(PlannerInfo *root, RelOptInfo *rel, Index index, RangeTblEntry *entr
 		path->total_cost += FETCH_PENALTY;
 }
 
+static bool
+equates_columns(const List *restrictions)
+{
+	foreach_ptr (RestrictInfo, restriction, restrictions)
+	{
+		if (OidIsValid(restriction->hashjoinoperator) &&
+			IsA(strip_implicit_coercions(get_leftop(restriction->clause)), Var) &&
+			IsA(strip_implicit_coercions(get_rightop(restriction->clause)), Var))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * A wrapper that cannot ship an inner join's condition fetches every pair of rows to test it here.
+ * It does not say so, so only a join on bare columns keeps its path. An aggregate over any other
+ * is still shipped if it can be, as the wrapper makes that path from its own notes.
+ */
+static void
+discard_possible_product(RelOptInfo *join, JoinType type, const List *restrictions)
+{
+	if (type != JOIN_INNER || equates_columns(restrictions))
+		return;
+	foreach_ptr (Path, path, list_copy(join->pathlist))
+	{
+		if (IsA(path, ForeignPath))
+			join->pathlist = list_delete_ptr(join->pathlist, path);
+	}
+}
+
 /*
  * One condition that cannot ship keeps its join here. With every method off, a low row estimate
- * would then choose a nested loop, so that join is planned again with hashing allowed.
+ * would then choose a nested loop, so that join is planned again with the others allowed.
  */
 static void
 steer_join(PlannerInfo *root, RelOptInfo *join, RelOptInfo *outer, RelOptInfo *inner, JoinType type,
@@ -74,14 +105,15 @@ steer_join(PlannerInfo *root, RelOptInfo *join, RelOptInfo *outer, RelOptInfo *i
 		next_join_hook(root, join, outer, inner, type, extra);
 	if (!is_steering || enable_hashjoin)
 		return;
+	discard_possible_product(join, type, extra->restrictlist);
 	foreach_ptr (Path, path, join->pathlist)
 	{
 		if (IsA(path, ForeignPath))
 			return;
 	}
-	enable_hashjoin = true;
+	enable_hashjoin = enable_mergejoin = enable_sort = true;
 	add_paths_to_joinrel(root, join, outer, inner, type, extra->sjinfo, extra->restrictlist);
-	enable_hashjoin = false;
+	enable_hashjoin = enable_mergejoin = enable_sort = false;
 }
 
 void
