@@ -2,14 +2,22 @@
 -- metric_draft_layer(): a first layer from a schema's tables. All of it runs as the caller, and
 -- reads only what the caller could. Text goes into the YAML as JSON strings, which YAML accepts.
 
--- A name that a layer allows: "Order Date" and "orderDate" both become order_date.
+-- A name that a layer allows: "Order Date" and "orderDate" both become order_date. Accents go.
 CREATE FUNCTION metric_agent.draft_name(written text) RETURNS text
-    LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp
+    LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
     SELECT CASE WHEN name ~ '^[a-z]' THEN name ELSE rtrim('column_' || name, '_') END
-    FROM regexp_replace(written COLLATE "C", '([a-z0-9])([A-Z])', '\1_\2', 'g') AS spaced,
+    FROM coalesce(CASE WHEN getdatabaseencoding() = 'UTF8'
+                       THEN regexp_replace(normalize(written, NFKD), '[\u0300-\u036f]', '', 'g') END,
+                  written) AS plain,
+         regexp_replace(plain COLLATE "C", '([a-z0-9])([A-Z])', '\1_\2', 'g') AS spaced,
          btrim(regexp_replace(lower(spaced), '[^a-z0-9]+', '_', 'g'), '_') AS name
 $$;
+
+-- A column whose name lost letters keeps them in a label.
+CREATE FUNCTION metric_agent.draft_label(written text) RETURNS text
+    LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp
+    AS $$ SELECT replace(written, '_', ' ') WHERE written !~ '^[[:ascii:]]*$' $$;
 
 -- The same for an entity or a dimension, whose name cannot be a grain's.
 CREATE FUNCTION metric_agent.draft_element_name(name text, prefix text) RETURNS text
@@ -28,7 +36,8 @@ CREATE FUNCTION metric_agent.draft_numbered(name text, number bigint) RETURNS te
 CREATE FUNCTION metric_agent.draft_singular(name text) RETURNS text
     LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp
 AS $$
-    SELECT CASE WHEN name ~ '[^_]{2}ies$' THEN left(name, -3) || 'y'
+    SELECT CASE WHEN name ~ '(^|_)people$' THEN left(name, -6) || 'person'
+                WHEN name ~ '[^_]{2}ies$' THEN left(name, -3) || 'y'
                 WHEN name ~ '(ss|x|ch|sh|tus)es$' THEN left(name, -2)
                 WHEN name ~ '[^_su]s$' THEN left(name, -1)
                 ELSE name END
@@ -91,6 +100,16 @@ AS $$
          ORDER BY a.attnum LIMIT 1))
 $$;
 
+-- A view of metric_create_view() reads the layer, so a layer over it would read itself.
+CREATE FUNCTION metric_agent.draft_is_answer(relation regclass) RETURNS boolean
+    LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+    SELECT EXISTS (SELECT FROM pg_rewrite r
+                   JOIN pg_depend d ON (d.classid, d.objid) = (r.tableoid, r.oid)
+                   WHERE r.ev_class = relation AND d.refclassid = 'pg_proc'::regclass
+                     AND d.refobjid = to_regproc('metric_agent.view_rows'))
+$$;
+
 CREATE FUNCTION metric_agent.draft_tables(namespace oid) RETURNS SETOF metric_agent.draft_table
     LANGUAGE sql SET search_path = pg_catalog, pg_temp
 AS $$
@@ -104,7 +123,8 @@ AS $$
           AND (c.relkind IN ('r', 'p', 'v', 'f') OR c.relkind = 'm' AND c.relispopulated)
           AND has_table_privilege(c.oid, 'SELECT')
           AND NOT EXISTS (SELECT FROM pg_depend d
-                          WHERE (d.classid, d.objid, d.deptype) = (c.tableoid, c.oid, 'e')))
+                          WHERE (d.classid, d.objid, d.deptype) = (c.tableoid, c.oid, 'e'))
+          AND NOT metric_agent.draft_is_answer(c.oid))
     SELECT oid, metric_agent.draft_numbered(model, number),
            metric_agent.draft_element_name(metric_agent.draft_numbered(one, number), 'each'),
            metric_agent.draft_key(oid, one)
@@ -134,14 +154,26 @@ $$;
 CREATE FUNCTION metric_agent.draft_is_personal(model text, name text) RETURNS boolean
     LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp
 AS $$
-    SELECT name ~
-            '(^|_)(e?mail|phone|telephone|mobile|fax|ssn|social_security|passport|national_id|'
-            'tax_id|birth|birthday|birthdate|dob|address|street|zip|zipcode|postal|postcode|ip|'
-            'lat|lon|lng|latitude|longitude|surname|username|(first|last|full|given|middle|'
-            'maiden)_?name|password|token|secret|iban|card_number|salary|gender|sex|ethnicity|'
-            'religion|diagnosis)[0-9]?(_|$)'
-        OR (name ~ '(^|_)name$' AND (model || '_' || name) ~
-            '(customer|user|person|people|employee|member|contact|patient|client|student|staff|guest|owner|manager)')
+    SELECT name ~ '(^|_)(e?mail|phone|telephone|fax|ssn|social_security|passport|national_id|tax_id|'
+                  'birth|birthday|birthdate|dob|address|addr|street|zip|zipcode|postal|postcode|ip|'
+                  'lat|lon|lng|latitude|longitude|surname|username|nickname|bio|avatar|'
+                  '(first|last|full|given|middle|maiden)_?name|password|token|secret|iban|'
+                  'card_number|salary|gender|sex|ethnicity|religion|diagnosis)[0-9]?(_|$)'
+        OR name ~ '^mobile$|(^|_)mobile_(no|number)$'
+        OR (name ~ '^line_?[0-9]$' AND model ~ 'address')
+        OR (name ~ '(^|_)(name|login)$' AND (model || '_' || name) ~
+                '(customer|user|person|people|employee|member|contact|patient|client|student|staff|'
+                'guest|owner|manager|author|driver|recipient|address)')
+$$;
+
+-- A price is not added up, but a total price is.
+CREATE FUNCTION metric_agent.draft_is_amount(name text) RETURNS boolean
+    LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp
+AS $$
+    SELECT regexp_replace(name, 'total_price|price_total', 'total') !~
+        '(^|_)(year|quarter|month|week|day|hour|minute|age|rate|ratio|percent|pct|avg|average|mean|'
+        'median|min|max|unique|distinct|price|unit|per|score|rating|stars|rank|priority|level|number|'
+        'no|code|status|type|version|position|balance)(_|$)'
 $$;
 
 CREATE TYPE metric_agent.draft_column AS (
@@ -174,11 +206,7 @@ AS $$
                     THEN CASE WHEN metric_agent.draft_is_category(t.relation, a.attname)
                         THEN 'category' END
                 WHEN base = ANY ('{int2,int4,int8,numeric,float4,float8}'::regtype[])
-                     AND name !~
-            '(^|_)(year|quarter|month|week|day|hour|minute|age|rate|ratio|percent|pct|avg|'
-            'average|mean|min|max|price|unit|per|score|rating|rank|number|no|code|status|type|'
-            'version|position|balance)(_|$)'
-                    THEN 'sum'
+                     AND metric_agent.draft_is_amount(name) THEN 'sum'
            END,
            target, col_description(t.relation, a.attnum)
     FROM unnest(tables) t
@@ -262,11 +290,12 @@ AS $$
     WITH wanted AS (
         SELECT relation, entity, 0 AS number, 'count' AS agg, '1' AS expr,
                CASE model WHEN entity THEN model || '_count' ELSE model END AS name,
-               format('The number of rows in %s.', relation) AS description
+               format('The number of rows in %s.', relation) AS description, NULL AS label
         FROM unnest(tables)
         UNION ALL
         SELECT relation, t.entity, c.number, 'sum', quote_ident(c.attribute), c.name,
-               concat_ws(' ', format('The sum of %s in %s.', c.attribute, relation), c.description)
+               concat_ws(' ', format('The sum of %s in %s.', c.attribute, relation), c.description),
+               metric_agent.draft_label(c.attribute)
         FROM unnest(tables) t JOIN unnest(columns) c USING (relation)
         WHERE c.use = 'sum'
     ), prefixed AS (
@@ -276,12 +305,13 @@ AS $$
     )
     SELECT relation, number, metric_agent.draft_entry(
         'name', metric_agent.draft_numbered(full_name, row_number() OVER rivals), 'agg', agg,
-        'expr', expr, 'create_metric', 'true', 'description', description)
+        'expr', expr, 'create_metric', 'true', 'label', label, 'description', description)
     FROM prefixed
     WINDOW rivals AS (PARTITION BY full_name ORDER BY name <> full_name, entity COLLATE "C")
 $$;
 
 -- Rows are counted on the time that looks most like their own event, and least like a later one.
+-- The time of a row's last change is never taken: "last month" would be wrong, and look right.
 CREATE FUNCTION metric_agent.draft_model(t metric_agent.draft_table,
     columns metric_agent.draft_column[],
                                          all_entities metric_agent.draft_entity[],
@@ -304,8 +334,8 @@ AS $$
                                                               'alias', quote_ident(relname))
                               FROM pg_class WHERE oid = t.relation), E'\n',
         (SELECT '  defaults: ' || metric_agent.draft_entry('agg_time_dimension', element) || E'\n'
-         FROM dimensions WHERE use = 'time'
-         ORDER BY name ~ 'updated|modified|deleted|expir|cancel|(^|_)(end|ended|due|last)(_|$)',
+         FROM dimensions WHERE use = 'time' AND name !~ 'updated|modified|deleted'
+         ORDER BY name ~ 'expir|cancel|(^|_)(end|ended|due|last)(_|$)',
                   NOT starts_with(name, t.entity), number LIMIT 1),
         (SELECT '  primary_entity: ' || to_json(t.entity) || E'\n'
          WHERE NOT EXISTS (SELECT FROM entities WHERE type = 'primary')),
@@ -319,10 +349,13 @@ AS $$
                            THEN 'time' ELSE 'categorical' END,
                        'expr', nullif(quote_ident(attribute), element),
                        'type_params', CASE use WHEN 'time' THEN '{time_granularity: day}' END,
-                       'description', description)
+                       'label', metric_agent.draft_label(attribute), 'description', description)
             FROM dimensions ORDER BY number)),
         metric_agent.draft_list('measures', ARRAY(
             SELECT entry FROM unnest(measures) WHERE relation = t.relation ORDER BY number)),
+        (SELECT '  # Deleted rows are counted too, unless you filter on: '
+            || string_agg(element, ', ' ORDER BY number) || E'\n'
+         FROM dimensions WHERE name ~ '(^|_)deleted(_|$)'),
         (SELECT '  # Left out as personal: ' || string_agg(name, ', ' ORDER BY number) || E'\n'
          FROM unnest(columns) WHERE relation = t.relation AND use = 'personal'),
         (SELECT '  # Left out as neither a category nor an amount: '

@@ -40,6 +40,17 @@ SELECT metric_query('{"metrics": ["parcels", "weight_kg"], "group_by": ["destina
 SELECT c.name, count(*), sum("weightKg") FROM fct_parcels JOIN cities c ON c.id = destination_id
 GROUP BY 1 ORDER BY 1;
 
+-- Names as applications have them, beside a view that is itself an answer.
+CREATE SCHEMA app;
+CREATE TABLE app.people (id int PRIMARY KEY, bio text, mobile text, uses_mobile_app boolean, deleted_at timestamptz);
+CREATE TABLE app.addresses (id int PRIMARY KEY, person_id int, line1 text, "Région" text);
+CREATE TABLE app.bookings (id int PRIMARY KEY, total_price numeric, stars int, unique_guests int);
+SELECT metric_create_view('app.parcel_report', '{"metrics": ["parcels"]}');
+SELECT metric_draft_layer('app') AS draft \gset
+\echo :draft
+SELECT count(*) > 0 FROM metric_load(:'draft');
+SELECT metric_answer('people count in 2025') ->> 'decline';
+
 \set SHOW_CONTEXT never
 SELECT metric_draft_layer('nowhere');
 CREATE SCHEMA bare;
