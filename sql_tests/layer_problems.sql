@@ -96,6 +96,14 @@ SELECT load(:'small' || E'metrics:\n- {name: m0, type: simple, type_params: {mea
     '- {name: m%s, type: ratio, type_params: {numerator: m%s, denominator: m%2$s}}', i, i - 1), E'\n' ORDER BY i))
 FROM generate_series(1, 12) i;
 
+-- A source's Jinja matters only where the layer uses that source.
+SELECT load(:'small' || $$--- # file: sources.yml
+sources:
+  - {name: raw, schema: "{{ env_var('RAW') }}", loaded_at_field: at, tables: [{name: used}, {name: unused}]}
+---
+metric_agent: {feeds: [{name: raw, loaded_at: "source('raw', 'used')"}]}
+$$);
+
 -- None of that changed anything.
 SELECT version = :'version', metric_query('{"metrics": ["takings"]}') -> 'rows' FROM metric_agent.layer;
 

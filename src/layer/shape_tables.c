@@ -57,7 +57,7 @@ in_default_schema(Loader *loader, const Doc *where, const char *name, TableName 
 	if (loader->schema == NULL)
 		loader_problem(loader, where,
 					   "Nothing says which schema holds \"%s\". Pass it in the load's options, as "
-					   "in {\"schema\": \"public\"}.",
+					   "in {\"schema\": \"public\"} or --schema public.",
 					   name);
 	*table = (TableName){loader->schema ? loader->schema : "public", name};
 	return true;
@@ -116,6 +116,17 @@ referenced_model(List *arguments)
 					version + 1);
 }
 
+static const DbtSource *
+unless_templated(Loader *loader, const DbtSource *source)
+{
+	if (strstr(source->table.schema, "{{") == NULL && strstr(source->table.name, "{{") == NULL)
+		return source;
+	loader_problem(loader, source->entry,
+				   "Jinja in this source's schema or identifier is not run. Where the layer uses "
+				   "the source, name its table instead, as schema.table.");
+	return NULL;
+}
+
 const DbtSource *
 shape_dbt_source(Loader *loader, const Doc *call)
 {
@@ -128,7 +139,7 @@ shape_dbt_source(Loader *loader, const Doc *call)
 								 unconstify(char *, doc_get_text(source->entry, "name")));
 
 		if (strings_equal(names, arguments))
-			return source;
+			return unless_templated(loader, source);
 		known = lappend(known, psprintf("source('%s')", strings_join(names, "', '")));
 	}
 	loader_unknown(loader, call, "dbt source", call->text, known);
