@@ -121,7 +121,8 @@ SELECT lower(phrase) AS words, count(*) AS questions, count(DISTINCT role) AS ro
        max(created_at) AS last_asked,
        mode() WITHIN GROUP (ORDER BY question) AS commonest_question
 FROM metric_agent.receipts, unnest(unplaced) AS phrase
-WHERE status <> 'answered'
+WHERE status <> 'answered' AND document #>> '{decline,kind}' IS DISTINCT FROM 'stale'
+    AND document #> '{provenance,block}' IS NULL
 GROUP BY 1
 ORDER BY 2 DESC, 1;
 COMMENT ON VIEW metric_agent.backlog IS 'unanswered questions, by the words that the layer lacked';

@@ -27,6 +27,11 @@ metric_agent:
       sql: |
         SELECT sum(tax_eur) FROM analytics.fct_orders
         WHERE order_date_local >= $1 AND order_date_local < $2 AND channel IN ('web', 'app') AND status <> 'cancelled'
+    - name: tax_paid
+      owner: finance
+      measure: tax paid
+      parameters: [{name: country, type: value, dimension: order__country}]
+      sql: SELECT sum(tax_eur) FROM analytics.fct_orders WHERE country = $1 AND status <> 'cancelled'
     - name: claims
       owner: support
       measure: claims
@@ -63,6 +68,17 @@ FROM unnest(ARRAY['{}', '{"filters": {"metric_time__year": 2025, "order__channel
 SELECT metric_query(:'report') ->> 'id' AS id \gset
 SELECT * FROM route(metric_rerun(:'id', '{"filters": {"metric_time__month": "2026-04"}}'));
 SELECT * FROM route(metric_rerun(:'id', '{"limit": 2}'));
+SELECT parameters, r.lane, a #> '{request,filters}' AS filters
+FROM unnest(ARRAY['{"period": "2026-Q1", "channel": "WEB"}', '{"period": {"first_day": "2026-01-05", "last_day": "2026-02-01"}}',
+                  '{"period": "2026-07"}', '{"period": "soon"}', '{"region": "EMEA"}']::jsonb[]) parameters,
+     metric_rerun(:'id', jsonb_build_object('parameters', parameters)) a, route(a) r;
+
+-- A block with no request takes values as a request would, and says which it took.
+SELECT metric_answer('tax paid in Germany') ->> 'id' AS id \gset
+SELECT changes, a -> 'rows' AS rows, a #> '{provenance,filters}' AS filters, a #>> '{problems,0,message}' AS problem
+FROM unnest(ARRAY['{"parameters": {"country": "jp"}}', '{"parameters": {"country": "XX"}}', '{"limit": 2}']::jsonb[]) changes,
+     metric_rerun(:'id', changes) a;
+SELECT sum(tax_eur) FROM analytics.fct_orders WHERE country = 'JP' AND status <> 'cancelled';
 
 -- Questions reach blocks of each kind, or pass them by.
 SELECT question, r.*
@@ -117,6 +133,35 @@ SELECT metric_review('regional_report', 'reject');
 ALTER FOREIGN TABLE analytics.fct_orders ALTER tax_eur TYPE float8;
 SELECT * FROM route(metric_answer('online VAT in 2025'));
 SELECT severity, object, message FROM metric_check('blocks');
+
+-- SQL that stands in for a request must give that request's columns, and no more rows.
+SELECT count(*) > 0 AS loaded FROM metric_load(:'layer' || $$
+---
+metric_agent:
+  blocks:
+    - {name: narrow, owner: me, request: {metrics: [orders], group_by: [order__status]},
+       sql: SELECT count(*) FROM analytics.fct_orders}
+    - {name: swapped, owner: me, request: {metrics: [orders], group_by: [order__channel]},
+       sql: "SELECT count(*), channel FROM analytics.fct_orders GROUP BY 2"}
+    - {name: misnamed, owner: me, request: {metrics: [orders, ordering_customers]},
+       sql: "SELECT count(DISTINCT customer_id), count(*) AS orders FROM analytics.fct_orders"}
+    - {name: ungrouped, owner: me, request: {metrics: [orders]},
+       sql: SELECT count(*) FROM analytics.fct_orders GROUP BY region}
+$$);
+SELECT a ? 'rows' AS has_rows, a -> 'failure' AS failure
+FROM unnest(ARRAY['{"metrics": ["orders"], "group_by": ["order__status"]}', '{"metrics": ["orders"], "group_by": ["order__channel"]}',
+                  '{"metrics": ["orders", "ordering_customers"]}', '{"metrics": ["orders"]}']::jsonb[]) request, metric_query(request) a;
+SELECT object, message FROM metric_check('blocks') WHERE severity = 'error';
+
+-- Neither listing passes on the server's own words, which may name what the role is not to see.
+BEGIN;
+REVOKE USAGE ON SCHEMA analytics FROM shop_reader;
+SET LOCAL ROLE lead_emea;
+SAVEPOINT revoked;
+SELECT * FROM metric_validate_sql('SELECT sum(tax_eur) FROM fct_orders');
+ROLLBACK TO revoked;
+SELECT * FROM metric_blocks();
+ROLLBACK;
 
 -- The loader names each fault.
 SELECT metric_load(:'layer' || $$

@@ -101,6 +101,9 @@ extern Validation answer_check_request(Asker *asker, const Doc *request);
 /* Validation and freshness alone. True if answer->frame may be run; else the outcome is set. */
 extern bool answer_admit_request(Answer *answer, const Doc *request);
 
+/* Sets the outcome for a request that has these problems. */
+extern void answer_reject(Answer *answer, List *problems);
+
 /* Compiles and runs answer->frame, in the semantic lane. */
 extern void answer_run_frame(Answer *answer);
 

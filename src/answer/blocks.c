@@ -8,7 +8,7 @@
 
 #include "answer/blocks.h"
 #include "answer/guarded.h"
-#include "common/errors.h"
+#include "answer/result.h"
 #include "common/strings.h"
 #include "model/chat.h"
 
@@ -136,26 +136,37 @@ block_is_seen(Asker *asker, const Block *block)
 	return request_validate(asker, block->request).decline == NULL;
 }
 
+static Rows *
+fetch_one(Asker *asker, const char *sql)
+{
+	return warehouse_fetch(asker, warehouse_statement(asker, sql), 1);
+}
+
 List *
 block_try(Asker *asker, const Block *block)
 {
 	Doc *request = doc_copy(block->request);
 	List *problems = block_problems(asker, block->definition, SCRUTINY_SAFETY);
-	Verdict verdict;
+	const Frame *frame = NULL;
+	const char *sql;
 
 	/* A comparison needs a period, which is the asker's to give. */
 	if (request != NULL)
 	{
+		Validation validation;
+
 		doc_remove(request, "compare");
-		problems = list_concat(problems, request_validate(asker, request).problems);
+		validation = request_validate(asker, request);
+		problems = list_concat(problems, validation.problems);
+		frame = doc_equal(request, block->request) ? validation.frame : NULL;
 	}
 	if (problems != NIL || doc_get_text(block->definition, "sql") == NULL)
 		return problems;
-	verdict = statement_guard(guard_request(asker, block->definition, NULL));
-	(void) warehouse_fetch(
-		asker,
-		warehouse_statement(asker, psprintf("SELECT count(*) FROM (%s) b", verdict.statement->sql)),
-		1);
+	sql = statement_guard(guard_request(asker, block->definition, NULL)).statement->sql;
+	(void) fetch_one(asker, psprintf("SELECT count(*) FROM (%s) b", sql));
+	if (frame != NULL)
+		result_check_columns(frame,
+							 fetch_one(asker, psprintf("SELECT * FROM (%s) b LIMIT 0", sql)));
 	return NIL;
 }
 
@@ -261,43 +272,11 @@ blocks_answer_reading(Answer *answer, const Reading *reading)
 	return false;
 }
 
-static void
-refuse_parameter(const char *name, const char *takes)
-{
-	ereport(ERROR,
-			(errcode(ERRCODE_METRIC_INVALID_REQUEST), errmsg("parameter \"%s\" %s", name, takes)));
-}
-
-/* A value goes through the validation that a request's would, so a hidden one is forbidden. */
-static Decline *
-check_parameter(Asker *asker, const Doc *parameter, const Doc *value)
-{
-	const char *name = doc_get_text(parameter, "name");
-	const char *type = doc_get_text(parameter, "type");
-	const char *dimension = doc_get_text(parameter, "dimension");
-	Doc *request = doc_object();
-	int limit;
-
-	if (doc_is_null(value) && doc_is_true(doc_get(parameter, "optional")))
-		return NULL;
-	if (strcmp(type, "period") == 0 && period_from_parameter(value) == NIL)
-		refuse_parameter(name, "takes a period such as \"2026-03\", or first_day and last_day");
-	if (strcmp(type, "limit") == 0 && !(doc_to_int(value, &limit) && limit > 0))
-		refuse_parameter(name, "takes a whole number above 0");
-	if (strcmp(type, "value") != 0)
-		return NULL;
-	if (value == NULL || value->text == NULL)
-		refuse_parameter(name, "takes one value");
-	doc_set(request, "group_by", doc_from_strings(strings_append(NIL, dimension)));
-	doc_set(doc_set(request, "filters", doc_object()), dimension, value);
-	return request_validate(asker, request).decline;
-}
-
 void
-blocks_rerun(Answer *answer, const char *name, const Doc *parameters)
+blocks_rerun(Answer *answer, const char *name, const Doc *given)
 {
 	Block *block = block_named(answer->asker->layer, name);
-	List *names = NIL;
+	Doc *parameters;
 
 	if (block == NULL || block->request != NULL || is_withdrawn(answer, block))
 	{
@@ -306,22 +285,9 @@ blocks_rerun(Answer *answer, const char *name, const Doc *parameters)
 									psprintf("The block %s is no longer certified.", name)));
 		return;
 	}
-	foreach_doc (parameter, doc_get(block->definition, "parameters"))
-	{
-		const char *own = doc_get_text(parameter, "name");
-		Decline *decline = check_parameter(answer->asker, parameter, doc_get(parameters, own));
-
-		names = strings_append(names, own);
-		if (decline != NULL)
-		{
-			answer_decline(answer, decline);
-			return;
-		}
-	}
-	foreach_doc (given, parameters)
-	{
-		if (!strings_contain(names, given->key))
-			refuse_parameter(given->key, "is not one of the block's");
-	}
-	run_for_words(answer, block, doc_copy(parameters), NULL);
+	parameters = block_read_parameters(answer, block, given);
+	if (parameters == NULL)
+		return;
+	doc_set(answer->evidence, "filters", block_describe_filters(block, parameters));
+	run_for_words(answer, block, parameters, NULL);
 }

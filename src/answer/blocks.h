@@ -24,7 +24,7 @@ extern bool blocks_answer_frame(Answer *answer);
 extern bool blocks_answer_reading(Answer *answer, const Reading *reading);
 
 /* Runs a block that has no request, with parameters by name. Raises if they do not fit it. */
-extern void blocks_rerun(Answer *answer, const char *name, const Doc *parameters);
+extern void blocks_rerun(Answer *answer, const char *name, const Doc *given);
 
 /* Whether the asker may read all that the block does. */
 extern bool block_is_seen(Asker *asker, const Block *block);
@@ -46,6 +46,17 @@ extern Doc *block_declaration(const Reading *reading, const List *fixed_values);
 /* A period as a parameter, and back. Each gives NULL or NIL unless it is one run of whole days. */
 extern Doc *period_to_parameter(const List *period);
 extern List *period_from_parameter(const Doc *parameter);
+
+/* blocks_parameters.c. Those that take parameters as given raise if they do not fit the block. */
+
+/* All of them, with values as the warehouse spells them; or NULL, with the outcome set. */
+extern Doc *block_read_parameters(Answer *answer, const Block *block, const Doc *given);
+
+/* For a block with a request: what some of them change in a request that it answered. */
+extern Doc *block_parameter_changes(const Block *block, const Doc *request, const Doc *given);
+
+/* For a block with no request: its filters and values in words, for the provenance. */
+extern Doc *block_describe_filters(const Block *block, const Doc *parameters);
 
 /* blocks_store.c */
 extern List *blocks_of(Layer *layer);

@@ -199,7 +199,10 @@ guarded_run(Answer *answer, Lane lane, const Verdict *verdict, const List *perio
 	answer->lane = lane;
 	answer->request = NULL;
 	answer->frame = NULL;
-	doc_set(answer->evidence, "period", provenance_describe_period(period));
+
+	/* SQL that comes with no question has dates of its own, which nothing here has read. */
+	if (lane != LANE_GENERATED || answer->question != NULL)
+		doc_set(answer->evidence, "period", provenance_describe_period(period));
 	doc_set(answer->evidence, "row_filters", doc_from_strings(verdict->clearance->narrowing));
 	guarded_note_lineage(answer, verdict);
 	if (!check_freshness(answer, verdict, period))

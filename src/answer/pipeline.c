@@ -10,8 +10,8 @@
 #include "answer/spool.h"
 #include "api/settings.h"
 
-static void
-reject(Answer *answer, List *problems)
+void
+answer_reject(Answer *answer, List *problems)
 {
 	Doc *detail = doc_object();
 
@@ -39,7 +39,7 @@ validate(Answer *answer, const Doc *request)
 	if (validation.decline != NULL)
 		decline_at(answer, "validate", validation.decline);
 	else if (validation.frame == NULL)
-		reject(answer, validation.problems);
+		answer_reject(answer, validation.problems);
 	else
 	{
 		answer->request = validation.frame->request;

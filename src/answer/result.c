@@ -7,9 +7,11 @@
  */
 #include "postgres.h"
 
+#include "catalog/pg_type.h"
 #include "common/cryptohash.h"
 #include "common/sha2.h"
 #include "miscadmin.h"
+#include "parser/parse_coerce.h"
 #include "utils/builtins.h"
 #include "utils/memutils.h"
 
@@ -38,6 +40,42 @@ raise_mismatch(const char *detail)
 					errdetail_internal("%s", detail)));
 }
 
+static void
+check_width(const Frame *frame, int width)
+{
+	if (width != list_length(frame->columns))
+		raise_mismatch(psprintf("The number of its columns is %d, not %d.", width,
+								list_length(frame->columns)));
+}
+
+/* Only the least or greatest of something can be other than a number. */
+static bool
+must_be_number(const OutputColumn *column)
+{
+	return column->metric != NULL && column->metric->kind == METRIC_SIMPLE &&
+		   column->metric->measure.aggregation != AGG_OF_MIN &&
+		   column->metric->measure.aggregation != AGG_OF_MAX;
+}
+
+void
+result_check_columns(const Frame *frame, const Rows *rows)
+{
+	check_width(frame, list_length(rows->names));
+	foreach_ptr (OutputColumn, column, frame->columns)
+	{
+		int place = foreach_current_index(column);
+		char category = TypeCategory(list_nth_oid(rows->types, place));
+
+		if (strings_contain(rows->names, column->name) &&
+			strcmp(list_nth(rows->names, place), column->name) != 0)
+			raise_mismatch(psprintf("Its column %s must be number %d.", column->name, place + 1));
+		if (must_be_number(column) && category != TYPCATEGORY_NUMERIC &&
+			category != TYPCATEGORY_TIMESPAN)
+			raise_mismatch(
+				psprintf("Its column %d, for %s, is no number.", place + 1, column->name));
+	}
+}
+
 static int
 checked_width(const Answer *answer)
 {
@@ -47,9 +85,10 @@ checked_width(const Answer *answer)
 	if (answer->frame == NULL)
 		return width;
 	width -= (statement->places_column >= 0) + (statement->snapshot_column >= 0);
-	if (width != list_length(answer->frame->columns))
-		raise_mismatch(
-			psprintf("It has %d columns, not %d.", width, list_length(answer->frame->columns)));
+	if (answer->lane == LANE_SEMANTIC)
+		check_width(answer->frame, width);
+	else
+		result_check_columns(answer->frame, answer->rows);
 	return width;
 }
 

@@ -23,6 +23,9 @@ typedef struct Tally
  */
 extern void result_accept(Answer *answer);
 
+/* Raises unless a block's columns, which are matched by position, can be the frame's. */
+extern void result_check_columns(const Frame *frame, const Rows *rows);
+
 /* caveats.c */
 extern void caveats_from_clearance(Answer *answer, const Clearance *clearance);
 extern void caveats_from_result(Answer *answer, const Tally *tally);

@@ -94,3 +94,13 @@ return_rows(FunctionCallInfo fcinfo, const Doc *rows)
 	}
 	return (Datum) 0;
 }
+
+Datum
+return_listing(FunctionCallInfo fcinfo, CallWork work, const Doc *argument)
+{
+	Answer *answer = call_begin(NULL, NULL);
+
+	call_attempt(answer, work, argument);
+	call_require_answer(answer);
+	return return_rows(fcinfo, doc_get(answer->evidence, "rows"));
+}

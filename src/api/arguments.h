@@ -7,7 +7,7 @@
 
 #include "fmgr.h"
 
-#include "common/doc.h"
+#include "answer/call.h"
 
 /* These raise on SQL's NULL, calling the argument by its name. */
 extern Datum argument_datum(FunctionCallInfo fcinfo, int position, const char *name);
@@ -25,5 +25,11 @@ extern Doc *argument_options(FunctionCallInfo fcinfo, int position);
  * Where the function returns SETOF text, each row is a string.
  */
 extern Datum return_rows(FunctionCallInfo fcinfo, const Doc *rows);
+
+/*
+ * Returns the "rows" that the work leaves in the answer's evidence. It runs as a call, for the same
+ * admission and the same discreet failures, but leaves no receipt.
+ */
+extern Datum return_listing(FunctionCallInfo fcinfo, CallWork work, const Doc *argument);
 
 #endif

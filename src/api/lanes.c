@@ -29,13 +29,13 @@ block_status(const Asker *asker, const Block *block)
 						   : "withdrawn";
 }
 
-Datum
-metric_blocks(PG_FUNCTION_ARGS)
+static void
+list_blocks(Answer *answer, const Doc *unused)
 {
-	Asker *asker = access_current_asker(NULL);
-	Doc *rows = doc_array();
+	Asker *asker = answer->asker;
+	Doc *rows = doc_set(answer->evidence, "rows", doc_array());
 
-	foreach_ptr (Block, block, asker->is_admitted ? blocks_of(asker->layer) : NIL)
+	foreach_ptr (Block, block, blocks_of(asker->layer))
 	{
 		Doc *row;
 		Doc *parameters;
@@ -52,21 +52,35 @@ metric_blocks(PG_FUNCTION_ARGS)
 			doc_append(parameters, doc_get(parameter, "name"));
 		doc_append(row, doc_from_strings(doc_strings(doc_get(block->definition, "questions"))));
 	}
-	return return_rows(fcinfo, rows);
+}
+
+Datum
+metric_blocks(PG_FUNCTION_ARGS)
+{
+	return return_listing(fcinfo, list_blocks, NULL);
+}
+
+static void
+list_refusals(Answer *answer, const Doc *given)
+{
+	Doc *rows = doc_set(answer->evidence, "rows", doc_array());
+
+	foreach_ptr (Problem, problem,
+				 generated_lane_problems(answer->asker, doc_get_text(given, "sql"),
+										 doc_get_text(given, "question")))
+		doc_append(rows, doc_from_strings(
+							 strings_append(strings_append(NIL, problem->code), problem->message)));
 }
 
 Datum
 metric_validate_sql(PG_FUNCTION_ARGS)
 {
-	const char *sql = argument_text(fcinfo, 0, "sql");
-	const char *question = PG_ARGISNULL(1) ? NULL : argument_text(fcinfo, 1, "question");
-	Doc *rows = doc_array();
+	Doc *given = doc_object();
 
-	foreach_ptr (Problem, problem,
-				 generated_lane_problems(access_current_asker(NULL), sql, question))
-		doc_append(rows, doc_from_strings(
-							 strings_append(strings_append(NIL, problem->code), problem->message)));
-	return return_rows(fcinfo, rows);
+	doc_set_string(given, "sql", argument_text(fcinfo, 0, "sql"));
+	if (!PG_ARGISNULL(1))
+		doc_set_string(given, "question", argument_text(fcinfo, 1, "question"));
+	return return_listing(fcinfo, list_refusals, given);
 }
 
 static const char *

@@ -1,9 +1,6 @@
 /*
  * listing.c
  *		The entry points that show an asker what it can ask for.
- *
- * They run as calls, for the same admission and the same discreet failures, but leave no receipt.
- * Their work leaves the rows in the answer's evidence.
  */
 #include "postgres.h"
 
@@ -129,16 +126,6 @@ describe_metric(Answer *answer, const Doc *request)
 			grains_from(asker->layer, metric_time_grain(metric)));
 	foreach_ptr (Route, route, visible_routes(asker, metric))
 		describe_route(rows, asker, route);
-}
-
-static Datum
-return_listing(FunctionCallInfo fcinfo, CallWork work, const Doc *request)
-{
-	Answer *answer = call_begin(NULL, NULL);
-
-	call_attempt(answer, work, request);
-	call_require_answer(answer);
-	return return_rows(fcinfo, doc_get(answer->evidence, "rows"));
 }
 
 Datum

@@ -11,6 +11,7 @@
 #include "answer/receipt.h"
 #include "api/arguments.h"
 #include "card/card.h"
+#include "model/chat.h"
 #include "model/lane.h"
 
 PG_FUNCTION_INFO_V1(metric_explain);
@@ -33,8 +34,7 @@ metric_explain(PG_FUNCTION_ARGS)
 	return return_rows(fcinfo, explain_draw(argument_receipt(fcinfo, options), options));
 }
 
-/* A change replaces its key, and null removes it. Filters are changed one by one in the same way.
- */
+/* A change replaces its key, and null removes it. Filters are changed likewise, one by one. */
 static Doc *
 apply_changes(const Doc *original, const Doc *changes, bool is_request)
 {
@@ -53,6 +53,33 @@ apply_changes(const Doc *original, const Doc *changes, bool is_request)
 }
 
 static void
+rerun_request(Answer *answer, const Doc *request, const char *block, const Doc *given)
+{
+	Doc *changes = doc_copy(given);
+	const Doc *parameters = doc_get(given, "parameters");
+
+	if (block != NULL && doc_is(parameters, DOC_OBJECT))
+	{
+		const Block *found = block_named(answer->asker->layer, block);
+
+		request = apply_changes(request, block_parameter_changes(found, request, parameters), true);
+		doc_remove(changes, "parameters");
+	}
+	answer_run_request(answer, apply_changes(request, changes, true));
+}
+
+static void
+reject_as_requestless(Answer *answer, bool is_block)
+{
+	const char *message =
+		psprintf("That answer has no request to change. Give %sonly \"sql\", or a "
+				 "whole request.",
+				 is_block ? "only \"parameters\", " : "");
+
+	answer_reject(answer, chat_add_problem(NIL, "no_request", message, NIL));
+}
+
+static void
 rerun(Answer *answer, const Doc *job)
 {
 	const Doc *request = doc_get(doc_get(job, "document"), "request");
@@ -64,13 +91,16 @@ rerun(Answer *answer, const Doc *job)
 
 	if (changed == 1 && doc_is(doc_get(changes, "sql"), DOC_STRING))
 		generated_lane_run_sql(answer, doc_get_text(changes, "sql"));
-	else if (block != NULL && doc_is_null(request) && changed == doc_is(parameters, DOC_OBJECT))
+	else if (!doc_is_null(request) || doc_get(changes, "metrics") ||
+			 doc_get(changes, "saved_query"))
+		rerun_request(answer, request, doc_get_text(block, "name"), changes);
+	else if (block != NULL && changed == doc_is(parameters, DOC_OBJECT))
 		blocks_rerun(answer, doc_get_text(block, "name"),
 					 apply_changes(doc_get(block, "parameters"), parameters, false));
-	else if (changed == 0 && doc_is_null(request) && doc_get_text(provenance, "written_sql"))
+	else if (changed == 0 && doc_get_text(provenance, "written_sql"))
 		generated_lane_run_sql(answer, doc_get_text(provenance, "written_sql"));
 	else
-		answer_run_request(answer, apply_changes(request, changes, true));
+		reject_as_requestless(answer, block != NULL);
 }
 
 Datum

@@ -78,11 +78,7 @@ list_feeds(Answer *answer, const Doc *unused)
 Datum
 metric_freshness(PG_FUNCTION_ARGS)
 {
-	Answer *answer = call_begin(NULL, NULL);
-
-	call_attempt(answer, list_feeds, NULL);
-	call_require_answer(answer);
-	return return_rows(fcinfo, doc_get(answer->evidence, "rows"));
+	return return_listing(fcinfo, list_feeds, NULL);
 }
 
 static Metric *

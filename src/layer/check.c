@@ -8,6 +8,7 @@
 #include "lib/stringinfo.h"
 #include "miscadmin.h"
 
+#include "common/errors.h"
 #include "common/strings.h"
 #include "layer/check.h"
 #include "warehouse/checks.h"
@@ -76,7 +77,10 @@ check_attempt(Check *check, const char *object, AttemptFunction function, void *
 
 	CHECK_FOR_INTERRUPTS();
 	error = attempt(function, argument);
-	if (error != NULL)
+	if (error != NULL && error->sqlerrcode == ERRCODE_METRIC_CONTRACT_MISMATCH && error->detail)
+		check_report(check, SEVERITY_ERROR, object, "Its SQL does not fit its request. %s",
+					 error->detail);
+	else if (error != NULL)
 		check_report(check, SEVERITY_ERROR, object, "It fails: %s. %s", error->message,
 					 error->hint ? error->hint : "Correct the layer or the warehouse.");
 	return error == NULL;
