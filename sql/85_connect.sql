@@ -45,8 +45,14 @@ AS $$
 DECLARE
     is_mapped constant boolean :=
         EXISTS (SELECT FROM pg_user_mappings WHERE srvname = server AND usename = role);
+    is_other_user constant boolean :=
+        EXISTS (SELECT FROM pg_user_mappings, pg_options_to_table(umoptions)
+                WHERE srvname = server AND usename = role
+                  AND option_name = 'user' AND option_value <> login ->> 'user');
 BEGIN
-    IF is_mapped AND NOT login ?| '{password,password_required}' THEN
+    -- Left out, the warehouse's user would be each local role's own name.
+    login := jsonb_build_object('user', current_user::text) || login;
+    IF is_mapped AND NOT is_other_user AND NOT login ?| '{password,password_required}' THEN
         RETURN;
     ELSIF NOT login ?| '{password,password_required}' THEN
         RAISE invalid_parameter_value USING MESSAGE = 'the warehouse''s password is missing',
@@ -114,6 +120,17 @@ AS $$
     JOIN pg_foreign_server AS s ON s.oid = ftserver AND srvname = server
 $$;
 
+CREATE FUNCTION metric_agent.open_schema(schema name, reader name) RETURNS void
+    LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
+AS $$
+BEGIN
+    IF to_regnamespace(quote_ident(schema)) IS NULL THEN
+        EXECUTE format('CREATE SCHEMA %I', schema);
+    END IF;
+    EXECUTE format('GRANT USAGE ON SCHEMA %I TO %I', schema, reader);
+END
+$$;
+
 -- Imports into the schema metric_agent_import, which metric_connect() makes and drops, and compares.
 CREATE FUNCTION metric_agent.follow_schema(server name, schema name, reader name, left_out text[])
     RETURNS TABLE (object text, change text)
@@ -122,10 +139,7 @@ AS $$
 DECLARE
     pair record;
 BEGIN
-    IF to_regnamespace(quote_ident(schema)) IS NULL THEN
-        EXECUTE format('CREATE SCHEMA %I', schema);
-    END IF;
-    EXECUTE format('GRANT USAGE ON SCHEMA %I TO %I', schema, reader);
+    PERFORM metric_agent.open_schema(schema, reader);
     EXECUTE format('IMPORT FOREIGN SCHEMA %I %s FROM SERVER %I INTO metric_agent_import', schema,
                    (SELECT 'EXCEPT (' || string_agg(quote_ident(t), ', ') || ')' FROM unnest(left_out) AS t),
                    server);
@@ -156,6 +170,55 @@ BEGIN
 EXCEPTION WHEN undefined_object THEN
     RAISE undefined_object USING MESSAGE = format('could not import schema %I: %s', schema, SQLERRM),
         HINT = 'Create that type here as the warehouse has it, or leave its table out with "except".';
+END
+$$;
+
+-- The enum types of these schemas' columns, which an import does not bring along.
+CREATE FUNCTION metric_agent.warehouse_enums(server name, schemas text[])
+    RETURNS TABLE (schema name, type name, labels name[])
+    LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
+AS $$
+BEGIN
+    EXECUTE format('IMPORT FOREIGN SCHEMA pg_catalog LIMIT TO (pg_enum, pg_namespace, pg_type)
+                        FROM SERVER %1$I INTO metric_agent_import;
+                    CREATE FOREIGN TABLE metric_agent_import.columns (table_schema name, udt_schema name, udt_name name)
+                        SERVER %1$I OPTIONS (schema_name ''information_schema'')', server);
+    RETURN QUERY EXECUTE '
+        SELECT nspname, typname, array_agg(enumlabel ORDER BY enumsortorder)
+        FROM metric_agent_import.pg_enum
+        JOIN metric_agent_import.pg_type AS t ON t.oid = enumtypid
+        JOIN metric_agent_import.pg_namespace AS n ON n.oid = typnamespace
+        WHERE ARRAY[nspname || ''.'' || typname, nspname || ''._'' || typname] && ARRAY(
+            SELECT DISTINCT udt_schema || ''.'' || udt_name FROM metric_agent_import.columns
+            WHERE table_schema = ANY ($1))
+        GROUP BY 1, 2 ORDER BY 1, 2' USING schemas;
+    DROP FOREIGN TABLE metric_agent_import.pg_enum, metric_agent_import.pg_namespace,
+        metric_agent_import.pg_type, metric_agent_import.columns;
+END
+$$;
+
+-- Labels keep the warehouse's order, so that either server sorts them alike.
+CREATE FUNCTION metric_agent.follow_enum(schema name, type name, labels name[], reader name)
+    RETURNS TABLE (object text, change text)
+    LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
+AS $$
+DECLARE
+    present name[];
+BEGIN
+    object := format('%I.%I', schema, type);
+    PERFORM metric_agent.open_schema(schema, reader);
+    IF to_regtype(object) IS NULL THEN
+        EXECUTE format('CREATE TYPE %s AS ENUM (%s)', object,
+                       (SELECT string_agg(quote_literal(label), ', ') FROM unnest(labels) AS label));
+        RETURN QUERY SELECT object, 'type created';
+    END IF;
+    present := ARRAY(SELECT enumlabel FROM pg_enum WHERE enumtypid = to_regtype(object));
+    FOR i IN REVERSE cardinality(labels)..1 LOOP
+        CONTINUE WHEN present = '{}' OR labels[i] = ANY (present);
+        EXECUTE format('ALTER TYPE %s ADD VALUE %L %s', object, labels[i],
+                       'BEFORE ' || quote_literal(labels[i + 1]));
+        RETURN QUERY SELECT object, format('value %L added', labels[i]);
+    END LOOP;
 END
 $$;
 
@@ -201,9 +264,7 @@ BEGIN
         RETURN QUERY SELECT format('role %I', reader), format('created; put "reader: %s" in the layer', reader);
     END IF;
 
-    -- Left out, the warehouse's user would be each local role's own name.
-    login := jsonb_build_object('user', current_user::text)
-        || (SELECT coalesce(jsonb_object_agg(key, value), '{}') FROM jsonb_each(connection) WHERE key = ANY (private))
+    login := (SELECT coalesce(jsonb_object_agg(key, value), '{}') FROM jsonb_each(connection) WHERE key = ANY (private))
         || CASE WHEN (options -> 'passwordless')::boolean THEN '{"password_required": "false"}' ELSE '{}' END::jsonb;
     PERFORM metric_agent.connect_mapping(server, role, login) FROM unnest(ARRAY[reader, current_user]) AS role;
 
@@ -211,6 +272,8 @@ BEGIN
     IF schemas = '{}' THEN
         schemas := metric_agent.warehouse_schemas(server);
     END IF;
+    RETURN QUERY SELECT f.* FROM metric_agent.warehouse_enums(server, schemas) AS e,
+                                 metric_agent.follow_enum(e.schema, e.type, e.labels, reader) AS f;
     FOREACH schema IN ARRAY schemas LOOP
         RETURN QUERY SELECT * FROM metric_agent.follow_schema(
             server, schema, reader, ARRAY(SELECT jsonb_array_elements_text(options -> 'except')));

@@ -12,20 +12,23 @@ BEGIN
     IF EXISTS (SELECT FROM @extschema@.metric_validate(request)) THEN
         request := request || '{"group_by": ["metric_time"]}';
     END IF;
-    RETURN meaning || jsonb_build_object('SQL', md5(@extschema@.metric_sql(request)));
+    RETURN meaning || jsonb_build_object('outcome', 'valid', 'SQL', md5(@extschema@.metric_sql(request)));
 EXCEPTION WHEN OTHERS THEN
-    RETURN meaning || jsonb_build_object('SQL', SQLSTATE);
+    RETURN meaning || jsonb_build_object('outcome', 'error');
 END
 $$;
 
 -- A question means its outcome, request and SQL. Generated SQL varies by itself, so it is left out.
-CREATE FUNCTION metric_agent.question_meaning(id text) RETURNS jsonb
+-- One that is not golden is asked as the caller.
+CREATE FUNCTION metric_agent.question_meaning(golden_id text, question text) RETURNS jsonb
     LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
 AS $$
 DECLARE
+    options constant jsonb := '{"lanes": ["certified", "semantic"]}';
     answer jsonb;
 BEGIN
-    answer := metric_agent.golden_answer(id, '{"lanes": ["certified", "semantic"]}');
+    answer := CASE WHEN golden_id IS NULL THEN @extschema@.metric_answer(question, options)
+                   ELSE metric_agent.golden_answer(golden_id, options) END;
     RETURN jsonb_build_object('outcome', coalesce(answer #>> '{decline,kind}', answer ->> 'lane', answer ->> 'status'),
                               'request', answer -> 'request', 'SQL', md5(answer #>> '{provenance,sql}'));
 EXCEPTION WHEN OTHERS THEN
@@ -33,15 +36,25 @@ EXCEPTION WHEN OTHERS THEN
 END
 $$;
 
-CREATE FUNCTION metric_agent.meanings() RETURNS jsonb
+-- The samples of an earlier layer's blocks are asked too: people go on asking when a block has gone.
+CREATE FUNCTION metric_agent.meanings(earlier jsonb DEFAULT '{}') RETURNS jsonb
     LANGUAGE sql SET search_path = pg_catalog, pg_temp
 AS $$
+    WITH samples (question) AS (
+        SELECT unnest(questions) FROM @extschema@.metric_blocks() WHERE EXISTS (TABLE metric_agent.layer)
+        UNION
+        SELECT value ->> 'sample' FROM jsonb_each(earlier) WHERE value ? 'sample'
+    )
     SELECT coalesce(jsonb_object_agg(subject, meaning), '{}')
     FROM (SELECT 'metric ' || name, metric_agent.metric_meaning(m)
           FROM metric_agent.metrics AS m WHERE NOT is_private
           UNION ALL
-          SELECT format('question %s (%s)', id, question), metric_agent.question_meaning(id)
-          FROM metric_agent.golden_questions) AS meanings (subject, meaning)
+          SELECT format('question %s (%s)', id, question), metric_agent.question_meaning(id, question)
+          FROM metric_agent.golden_questions
+          UNION ALL
+          SELECT format('sample question (%s)', question),
+                 metric_agent.question_meaning(NULL, question) || jsonb_build_object('sample', question)
+          FROM samples) AS meanings (subject, meaning)
 $$;
 
 CREATE FUNCTION metric_agent.changed_meanings(before jsonb) RETURNS SETOF text
@@ -55,7 +68,7 @@ AS $$
         ELSE format('changed: %s: its %s', key,
                     (SELECT string_agg(part, ' and ') FROM jsonb_object_keys(a.value) AS part
                      WHERE a.value -> part IS DISTINCT FROM b.value -> part)) END
-    FROM jsonb_each(before) AS b FULL JOIN jsonb_each(metric_agent.meanings()) AS a USING (key)
+    FROM jsonb_each(before) AS b FULL JOIN jsonb_each(metric_agent.meanings(before)) AS a USING (key)
     WHERE a.value <> b.value OR (a.value IS DISTINCT FROM b.value AND starts_with(key, 'metric '))
     ORDER BY key COLLATE "C"
 $$;

@@ -7,7 +7,8 @@ work=$(mktemp -d)
 cleanup() {
 	rm -rf "$work"
 	psql -Xq -d postgres -c 'DROP DATABASE regress_client WITH (FORCE)' \
-		-c 'DROP DATABASE regress_store WITH (FORCE)' -c 'DROP ROLE IF EXISTS regress_reader, regress_owner'
+		-c 'DROP DATABASE regress_store WITH (FORCE)' -c 'DROP DATABASE IF EXISTS regress_latin' \
+		-c 'DROP ROLE IF EXISTS regress_reader, regress_owner'
 }
 trap cleanup EXIT
 psql -Xq -c 'CREATE DATABASE regress_client' -c 'CREATE DATABASE regress_store'
@@ -23,6 +24,7 @@ store "CREATE SCHEMA store;
 		(3, '2025-02-01', E'bell\\x07\\u009b', 123456789012345678901234.5)"
 
 expect_run 0 'Usage: metric-agent' metric-agent --help
+expect_run 0 'Usage: metric-agent' metric-agent '-?'
 expect_run 64 'unknown command "asc"' metric-agent asc
 expect_run 64 'one argument: a question' metric-agent ask two words
 expect_run 64 '--baseline is not an option of ask' metric-agent ask --baseline x q
@@ -40,11 +42,19 @@ expect_run 0 'store.sales: imported' env METRIC_AGENT_WAREHOUSE_PASSWORD="$PGPAS
 expect_run 0 'No table or column has changed' "${connect[@]}"
 sql 'CREATE VIEW depends_on_sales AS SELECT id FROM store.sales'
 store "ALTER TABLE store.sales DROP old, ADD \"New\" boolean, ALTER kiosk TYPE varchar(40);
-	CREATE TYPE store.mood AS ENUM ('good'); CREATE TABLE store.moods (mood store.mood)"
+	CREATE DOMAIN store.mood AS text; CREATE TABLE store.moods (mood store.mood)"
 expect_run 1 'type "store.mood" does not exist.*leave its table out' "${connect[@]}"
 expect 'changed columns' 'store.sales: column old dropped
 store.sales: column kiosk is now character varying(40)
 store.sales: column "New" added' "$("${connect[@]}" --except moods)"
+connect+=(--except moods)
+store "CREATE TYPE size AS ENUM ('M'); CREATE TYPE unused AS ENUM (); CREATE TABLE store.cups (sizes size[])"
+expect 'an enum' 'public.size: type created
+store.cups: imported' "$("${connect[@]}")"
+store "ALTER TYPE size ADD VALUE 'S' BEFORE 'M'; ALTER TYPE size ADD VALUE 'L'"
+expect_run 0 "size: value 'S' added" "${connect[@]}"
+expect 'its order' '{S,M,L}' "$(sql 'SELECT enum_range(NULL::size)')"
+expect_run 1 'password is missing' metric-agent connect --reader regress_reader "${url/$PGUSER@/another@}"
 expect 'the reader reads' 3 "$(sql 'SET ROLE regress_reader; SELECT count(*) FROM store.sales')"
 
 # load, from a folder as Windows and dbt leave it
@@ -67,6 +77,8 @@ cat >"$work/layer/agent.yaml" <<'END'
 metric_agent:
   reader: regress_reader
   feeds: [{name: tills, static: true, models: [sales]}]
+  blocks:
+    - {name: report, owner: me, request: {metrics: [takings], group_by: [sale__kiosk]}, questions: [takings per kiosk]}
   golden:
     - {id: january, split: dev, expect: answer, question: takings in January 2025, sql: SELECT 7.50}
     - {id: weather, split: dev, expect: unanswerable, question: takings when it rained}
@@ -88,7 +100,7 @@ rm "$work/layer/latin.yml"
 # ask
 expect_run 0 '^Takings came to 7.50\.' metric-agent ask 'takings in January 2025'
 expect_run 4 '^Declined: ' metric-agent ask 'takings when it rained'
-expect_run 3 'reply_to' metric-agent ask 'which kiosk had the highest takings?'
+expect_run 3 'metric-agent ask --reply-to [0-9a-f-]{36} 1' metric-agent ask 'which kiosk had the highest takings?'
 expect csv '"sale__kiosk","takings"
 "'\''=1+1",10.50
 "bell\x07\x9B",123456789012345678901234.5
@@ -102,6 +114,10 @@ expect_run 1 'could not write the output' bash -c 'metric-agent ask takings >/de
 sql "CREATE ROLE regress_owner LOGIN IN ROLE regress_reader; SELECT metric_add_owner('regress_owner')" >/dev/null
 score=(metric-agent -U regress_owner score "${layer[@]}")
 expect_run 0 'No metric or stored question would change.*Graded 2: 2 correct' "${score[@]}" --save "$work/baseline.json"
+receipts=$(sql 'SELECT count(*) FROM metric_agent.receipts')
+sed -i '/name: report/d' "$work/layer/agent.yaml"
+expect_run 0 'changed: sample question \(takings per kiosk\): semantic, was certified' metric-agent check "${layer[@]}"
+expect 'a trial leaves no receipt' "$receipts" "$(sql 'SELECT count(*) FROM metric_agent.receipts')"
 sed -i 's/expr: amount/expr: abs(amount)/' "$work/layer/models/sales.YML"
 expect_run 0 'changed: metric takings: its SQL.changed: question january' metric-agent check "${layer[@]}"
 expect_run 0 'wrong january' "${score[@]}"
@@ -126,3 +142,16 @@ SELECT count(*) FROM metric_check() \gset
 ROLLBACK;
 END
 )"
+
+# In another encoding, a character that it lacks matters only in the layer's own files.
+createdb -T template0 -E LATIN1 --locale C regress_latin
+export PGDATABASE=regress_latin PGCLIENTENCODING=UTF8
+sql "CREATE EXTENSION metric_agent; CREATE TABLE ventes (\"région\" text, montant numeric);
+	INSERT INTO ventes VALUES ('Île-de-France', 5), ('Corse', 7)"
+mkdir "$work/latin"
+sql "SELECT metric_draft_layer('public')" >"$work/latin/layer.yml"
+echo '# 💶' >"$work/latin/README.md"
+expect_run 0 'Loaded' metric-agent load "$work/latin"
+expect_run 0 '"Île-de-France",5' metric-agent ask --format csv 'montant by région in Île-de-France'
+mv "$work/latin/README.md" "$work/latin/euro.yml"
+expect_run 1 'euro.yml" has a character.*LATIN1' metric-agent load "$work/latin"

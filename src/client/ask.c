@@ -32,6 +32,18 @@ print_card(FILE *out, const char *document, json_object *options)
 		out, database_query("SELECT @.metric_card($1, $2)", document, json_text(options), NULL));
 }
 
+/* The card gives the way to choose in SQL. */
+static void
+print_how_to_choose(const char *document)
+{
+	fflush(stdout);
+	(void) database_print(
+		stderr,
+		database_query("SELECT format('From here: metric-agent ask --reply-to %s 1', a ->> 'id')"
+					   " FROM CAST($1 AS jsonb) AS a WHERE a #> '{clarify,options,0}' IS NOT NULL",
+					   document, NULL));
+}
+
 /* A spreadsheet would run text that starts like a formula, even in quotes. */
 static void
 print_csv_text(char *text)
@@ -100,7 +112,10 @@ command_ask(const Invocation *invocation)
 	else if (strcmp(format, "csv") == 0 && status == EXIT_OK)
 		print_csv(document);
 	else
+	{
 		print_card(strcmp(format, "card") == 0 ? stdout : stderr, document, invocation->options);
+		print_how_to_choose(document);
+	}
 	free(document);
 	return status;
 }

@@ -33,6 +33,21 @@ is_utf8(const char *text, size_t length)
 	return is_valid;
 }
 
+/* Likewise for a character that the database's encoding lacks. Not for use in a transaction. */
+static bool
+fits_database(const char *text)
+{
+	PGresult *result;
+	bool fits;
+
+	if (strcmp(PQparameterStatus(database, "server_encoding"), "UTF8") == 0)
+		return true;
+	result = PQexecParams(database, "SELECT $1::text IS NULL", 1, NULL, &text, NULL, NULL, 0);
+	fits = PQresultStatus(result) == PGRES_TUPLES_OK || PQstatus(database) != CONNECTION_OK;
+	PQclear(result);
+	return fits;
+}
+
 /* NULL if the file is not UTF-8. */
 static char *
 read_text(const char *path)
@@ -78,7 +93,12 @@ append_file(Walk *walk, const char *name, char *text)
 static void
 append_layer_file(Walk *walk, const char *path, const char *name)
 {
-	append_file(walk, name, files_read(path));
+	char *text = files_read(path);
+
+	if (!fits_database(text))
+		fail(EXIT_PROBLEM, "\"%s\" has a character that the database's encoding, %s, lacks", path,
+			 PQparameterStatus(database, "server_encoding"));
+	append_file(walk, name, text);
 	walk->layer_files++;
 }
 
@@ -88,7 +108,7 @@ append_source_file(Walk *walk, const char *path, const char *name, off_t size)
 {
 	char *text = walk->kept_bytes + size <= MAX_KEPT_BYTES ? read_text(path) : NULL;
 
-	if (text == NULL || strstr(text, FILE_MARKER) != NULL)
+	if (text == NULL || strstr(text, FILE_MARKER) != NULL || !fits_database(text))
 	{
 		free(text);
 		return;

@@ -51,12 +51,24 @@ print_and_count(PGresult *result)
 	return count;
 }
 
+/* Rolled back, so that the questions leave no receipts among those of real askers. */
+static char *
+present_meanings(void)
+{
+	char *meanings;
+
+	PQclear(database_query("BEGIN READ ONLY", NULL));
+	meanings = database_value("SELECT metric_agent.meanings()", NULL);
+	PQclear(database_query("ROLLBACK", NULL));
+	return meanings;
+}
+
 /* Leaves the trial's transaction open, and returns how many problems the files have. */
 static int
 begin_trial(const Invocation *invocation)
 {
 	char *documents = files_read_layer(invocation->operand);
-	char *before = database_value("SELECT metric_agent.meanings()", NULL);
+	char *before = present_meanings();
 
 	PQclear(database_query("BEGIN", NULL));
 	load(documents, invocation->options, "Read");

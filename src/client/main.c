@@ -164,6 +164,12 @@ take_flag(Invocation *invocation, const Flag *flag, char *text)
 	}
 }
 
+static void __attribute__((noreturn)) show_help(void)
+{
+	fputs(help, stdout);
+	exit(EXIT_OK);
+}
+
 static void
 take_general_option(Login *login, int letter, char **arguments)
 {
@@ -189,11 +195,12 @@ take_general_option(Login *login, int letter, char **arguments)
 			puts("metric-agent " METRIC_AGENT_VERSION);
 			exit(EXIT_OK);
 		case 'H':
-			fputs(help, stdout);
-			exit(EXIT_OK);
+			show_help();
 		case ':':
 			fail(EXIT_USAGE, "option %s needs a value", arguments[optind - 1]);
 		default:
+			if (optopt == '?')
+				show_help();
 			if (optopt > 0 && optopt < FIRST_FLAG)
 				fail(EXIT_USAGE, "unknown option -%c", optopt);
 			fail(EXIT_USAGE, "unknown option %s", arguments[optind - 1]);
