@@ -41,7 +41,7 @@ expect stored 9001 "$(sql "SELECT document #>> '{request,limit}' FROM metric_age
 
 # A commit waits for the disk unless receipts are all that it holds.
 is_flushed() {
-	psql -XAtq <<-END | tail -1
+	psql -XAtq -v ON_ERROR_STOP=1 <<-END | tail -1
 		$(run 1)
 		BEGIN; $1
 		SELECT pg_current_wal_insert_lsn() AS written \\gset
@@ -53,3 +53,14 @@ expect 'a write before' t "$(is_flushed "CREATE TABLE before (); $(run 1)")"
 expect 'a write after' t "$(is_flushed "$(run 1) CREATE TABLE after ();")"
 expect 'a write between' t "$(is_flushed "$(run 1) CREATE TABLE middle (); $(run 1)")"
 expect 'on request' t "$(is_flushed "SET LOCAL metric_agent.flush_receipts = on; $(run 1)")"
+sql 'CREATE SEQUENCE tickets; CREATE TABLE kept (answer jsonb)'
+expect 'a write of the answer' t "$(is_flushed "INSERT INTO kept $(run 1)")"
+expect 'a sequence' t "$(is_flushed "$(run 1) SELECT nextval('tickets');")"
+expect 'a write in a subtransaction' t "$(is_flushed "$(run 1) SAVEPOINT s; DELETE FROM kept; RELEASE s; $(run 1)")"
+expect 'the next transaction' t "$(is_flushed 'CREATE TABLE later ();')"
+expect 'a later commit in one statement' t "$(is_flushed "COMMIT;
+	DO \$\$ BEGIN PERFORM metric_query('{}'); COMMIT; ASSERT current_setting('synchronous_commit') = 'on';
+	CREATE TABLE last (); END \$\$; BEGIN; DROP TABLE last;")"
+
+# The WAL writer could flush any one commit just in time.
+expect 'receipts alone' f "$(for _ in 1 2 3; do is_flushed "$(run 1)"; done | sort | head -1)"
