@@ -2,25 +2,21 @@
 """Feeds damaged layers, requests, conditions and questions to the public functions.
 
 Bad input may be refused, but must not crash the server or raise an internal error, and a layer that
-loads must survive an export. FUZZ_SEED and FUZZ_RUNS (cases of each kind) choose another run.
+loads must survive an export.
 """
 
 import json
-import os
-import random
 import re
-import subprocess
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-SEED = int(os.environ.get("FUZZ_SEED", "1"))
-RUNS = int(os.environ.get("FUZZ_RUNS", "150"))
-EXAMPLE = Path("semantic/subscriptions")
-rng = random.Random(SEED)
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(Path(__file__).parent / "include"))
+from fuzzing import ODD_VALUES, SQL_PIECES, mutate, psql, rng, run  # noqa: E402
 
-# Each function gives 'ok' or 'refused', or else says what went wrong.
+EXAMPLE = Path("semantic/subscriptions")
+
 DRIVERS = r"""
 SET client_min_messages = error;
 CREATE FUNCTION verdict(state text, message text) RETURNS text LANGUAGE sql AS $$
@@ -62,41 +58,14 @@ YAML_JUNK = [
     "9" * 30, '""', '" "', '"\\0"', "é", "*a", "&a x", "<<", "!!str", "|", "? ", "ref(",
     "source('a')", "a.b.c.d", "{{ Metric('mrr', []) }}", "1 day", "x" * 300,
 ]  # fmt: skip
-ODD_VALUES: list[Any] = [
-    None, True, 0, -1, 1.5, 10**30, "", " ", "'", "%s", "\\", "é", "x" * 300, [],
-    {}, [[]], [None], {"": {}}, "__", "-", "9999-12-31", "0001-01-01",
-]  # fmt: skip
 PERIODS: list[Any] = [2025, "2026", "2026-03", "2026-Q1", "2026-03-09", "2026-02-30",
                       "2026-03-09 10:00", {"last": 3}, {"last": 2**31 - 1}]  # fmt: skip
 GRAINS = ["hour", "day", "week", "month", "quarter", "year", "day_of_week", "extract_dow"]
-SQL_PIECES = [
-    "=", "<>", "<", "AND", "OR", "NOT", "(", ")", ",", "IS NULL", "IN ('a', 'b')", "1", "'",
-    "'2026-01-01'", "::int", "::date", "lower(", "CASE WHEN", "THEN", "END", "--", "/*", ";",
-    "BETWEEN", "{{", "}}", "$1", "[1]", "COLLATE \"C\"", "SELECT", "NULL", "/ 0", "LIKE '%'",
-    "interval '1 day'", "ARRAY[]", "ROW(1, 2)", "AT TIME ZONE 'UTC'", "é",
-]  # fmt: skip
 WORDS = [
     "by", "top", "0", "3", "99999999999", "last", "per", "not", "except", "vs", "and", "or", "in",
     "since", "between", "Q5", "FY", "February 30", "year 0", "-", "%", "'", '"', "?", "é", "💶",
     "over", "share of", "growth", "days", "weeks ago", "first", "1/2/3", "x" * 200,
 ]  # fmt: skip
-
-
-def psql(script: str) -> subprocess.CompletedProcess[str]:
-    command = ["psql", "-XqAt", "-v", "ON_ERROR_STOP=1"]
-    environment = os.environ | {"PGCLIENTENCODING": "UTF8"}
-    return subprocess.run(
-        command, input=script, capture_output=True, encoding="utf-8", env=environment
-    )
-
-
-def mutate(tokens: list[str], junk: list[str]) -> list[str]:
-    tokens = list(tokens)
-    for _ in range(rng.choice([1, 1, 2, 3])):
-        at = rng.randrange(len(tokens))
-        other = rng.choice(tokens if rng.random() < 0.5 else junk)
-        tokens[at : at + 1] = rng.choice([[other], [other], [""], [tokens[at], " ", other]])
-    return tokens
 
 
 def damaged_layer(texts: list[str]) -> str:
@@ -168,23 +137,6 @@ def random_question(questions: list[str]) -> str:
     if rng.random() < 0.4:
         words = words[: rng.randrange(len(words)) + 1] + rng.choice(questions).split()[-3:]
     return " ".join(mutate(words, WORDS))
-
-
-def run(kind: str, make: Callable[[], str]) -> int:
-    """Returns the number of faults, and saves the input of the first few."""
-    cases = [make() for _ in range(RUNS)]
-    calls = "".join(f"SELECT try('{kind}', $fuzz${case}$fuzz$);\n" for case in cases)
-    result = psql("\\connect regress_front\nSET client_min_messages = error;\n" + calls)
-    outcomes = result.stdout.splitlines()
-    if result.returncode != 0:
-        outcomes.append(result.stderr)
-    faults = [i for i, outcome in enumerate(outcomes) if outcome not in ("ok", "refused")]
-    for i in faults[:10]:
-        path = Path(f"build/results/fuzz-{SEED}-{kind}-{i}.txt")
-        path.write_text(cases[i], encoding="utf-8")
-        print(f"{path}: {outcomes[i]}")
-    print(f"{kind}: {outcomes.count('ok')} accepted, {outcomes.count('refused')} refused")
-    return len(faults) + (outcomes.count("ok") == 0)
 
 
 def main() -> int:
