@@ -71,7 +71,7 @@ TAX = "SELECT sum(tax_eur) FROM fct_orders WHERE status <> 'cancelled'"
 SEMANTIC_CALLS = {
     "list_metrics": {"search": "orders"},
     "describe_metric": {"metric": "orders"},
-    "query_metric": {**MARCH, "meanings": [{"phrase": "gizmos", "means": "orders"}]},
+    "query_metric": {**MARCH, "readings": {"gizmos": "orders"}},
     "ask_back": {"phrase": "gizmos", "options": [MARCH, {"metrics": ["net_revenue"]}]},
     "cannot_answer": {"kind": "not_in_data", "reason": "There are no gizmos."},
 }

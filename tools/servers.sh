@@ -48,10 +48,15 @@ state_destroy() {
 	rm -rf "$STATE"
 }
 
-# Installs the build, or the Debian package that PACKAGE names, where only our servers look.
+# Installs the build, or the Debian package that PACKAGE names, where only our servers look. If
+# THROWAWAY_PREFIX holds a PostgreSQL that is itself ours alone, that is its own folders.
 stage_extension() {
 	if [[ -n ${PACKAGE:-} ]]; then
 		dpkg-deb --extract "$PACKAGE" "$STATE/stage"
+	elif [[ -n ${THROWAWAY_PREFIX:-} ]]; then
+		mkdir -p "$STATE/stage${THROWAWAY_PREFIX%/*}"
+		ln -sfn "$THROWAWAY_PREFIX" "$STATE/stage$THROWAWAY_PREFIX"
+		(umask 022 && make -s install >&2)
 	else
 		(umask 022 && make -s install DESTDIR="$STATE/stage" >&2)
 	fi
@@ -61,7 +66,7 @@ staging_settings() {
 	if ((PG_MAJOR >= 18)); then
 		echo "extension_control_path = '$STATE/stage$("$PG_CONFIG" --sharedir):\$system'"
 		echo "dynamic_library_path = '$STATE/stage$("$PG_CONFIG" --pkglibdir):\$libdir'"
-	else
+	elif [[ -z ${THROWAWAY_PREFIX:-} ]]; then
 		echo "extension_destdir = '$STATE/stage'"
 	fi
 }
