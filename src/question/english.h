@@ -111,7 +111,7 @@ typedef enum Shade
 	SHADE_LATEST,
 	SHADE_CLOSING,
 	SHADE_FISCAL, /* CALENDAR */
-	SHADE_ADDS,	  /* FOLLOW_UP */
+	SHADE_ADDS,	  /* FOLLOW_UP, VERB */
 	SHADE_OPEN	  /* RELATIVE: it may be the question word. CHANGE: the two figures will do */
 } Shade;
 
@@ -148,6 +148,9 @@ typedef enum WordClass
 	WORDS_NO_VALUE,
 	WORDS_SOURCE,
 	WORDS_TARGET,
+	WORDS_PLAN,
+	WORDS_PASSING, /* stems of the statuses that rows pass through */
+	WORDS_STATE,   /* as adjectives, they do not mean what their verbs do */
 	WORDS_GOOD,
 	WORDS_BAD,
 	WORDS_TIME, /* the period parser's vocabulary */

@@ -45,13 +45,15 @@ const char english_kin[] =
 	"with=including,inclusive without=excluding,ex,exclusive distinct=unique,different "
 	"customer=client,shopper,person divert=diversion admit=admission subscribe=subscription "
 	"deliver=delivery ship=shipment pay=payment lose=loss fail=failure close=closure "
-	"resolve=resolution convert=conversion acquire=acquisition register=registration "
+	"resolve=resolution,solve,solved convert=conversion acquire=acquisition register=registration "
 	"apply=application produce=production consume=consumption use=usage punctuality=punctual "
 	"rain=rainfall mile=mileage ton=tonnage attend=attendance occupy=occupancy deny=denial";
 
 /* After a name with the first word, the others say nothing new: "new customers won". */
 const char english_echoes[] =
 	"new=win,won,attract,attracted,land,landed,onboard,onboarded,sign,signed,welcome,welcomed "
+	"open=new,raise,raised,create,created,file,filed,submit,submitted "
+	"create=new,raise,raised,open,opened "
 	"sell=shift,shifted rain=fall,fell,fallen precipitation=fall,fell,fallen "
 	"cost=spend,spent,pay,paid time=spend,spent,long hour=spend,spent,logged,worked "
 	"mile=travel,travelled,traveled,cover,covered distance=travel,travelled,traveled,cover,covered";
@@ -113,6 +115,9 @@ const char *const english_classes[WORD_CLASS_COUNT] = {
 		"outbound",
 	[WORDS_TARGET] =
 		"destination dest to arrival arrived dropoff end ending new target recipient inbound",
+	[WORDS_PLAN] = "budget budgeted target goal quota planned scheduled",
+	[WORDS_PASSING] = "place ship dispatch submit send book schedul confirm start",
+	[WORDS_STATE] = "open complete live clear free",
 	[WORDS_GOOD] =
 		"revenue sale sold profit margin income order booking conversion retention "
 		"satisfaction rating score punctuality growth signup subscriber customer user mrr arr "

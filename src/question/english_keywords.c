@@ -32,40 +32,48 @@ const Keyword english_keywords[] = {
 	 "summarise|summarize|overview|grab|bring up|how|how big|how high|how large|out|if|whether|"
 	 "as|about|on record|on file|recorded|logged|in the data|in our data|data|in the system|"
 	 "stand|stand at|stood at|come to|came to|add up to|amount to|amounted to|end up|ended up|"
-	 "inclusive|respectively|corresponding|respective|level|goods|at all|as a whole|for me|"
-	 "for us|to me|to us|though|based|located|living|live|lives|whole|entire|any|use|used|"
-	 "do you know|any idea|any chance|thing|guys|folks|btw|fyi|yo|morning all|dear|"
-	 "appreciate it|much appreciated|would be great|that would be great|would be helpful|"
-	 "sanity check|double check|out of curiosity|for reference|in the end|end up with|"
-	 "in question|morning|afternoon|evening|good evening|hiya|howdy|hi all|hey all|look|looks|"
-	 "looked|looking|i after|i am after|we after|we are after|is fine|are fine|would be fine|"
-	 "will do|would do|is enough|is all i need|sorry to bother you|sorry to bother|checking|"
-	 "just checking|ask|asked|asking|is asking|has asked|to know|would like|quick check|"
-	 "quick ask|where are we|where do we stand|where did we land|where did we end up|"
-	 "where did we finish|get me|run me|walk me through|talk me through|i think|i guess|maybe|"
-	 "perhaps|possibly|basically|simply|for the record|if you would|when you get a sec|"
-	 "when you have a sec|no rush|ta|thank|appreciated|great|cool|alright|um|hmm|oh|by the way|"
-	 "dig up|dig out|print|output|export|draw|visualise|visualize|see how|lookup|retrieve|"
-	 "ballpark|precisely|precise|in full"},
+	 "inclusive|corresponding|respective|level|goods|at all|as a whole|though|based|located|"
+	 "living|live|lives|whole|entire|any|use|used|do you know|any idea|any chance|thing|guys|"
+	 "folks|btw|fyi|yo|morning all|dear|appreciate it|much appreciated|would be great|"
+	 "that would be great|would be helpful|sanity check|double check|out of curiosity|"
+	 "for reference|in the end|end up with|in question|morning|afternoon|evening|good evening|"
+	 "hiya|howdy|hi all|hey all|look|looks|looked|looking|i after|i am after|we after|"
+	 "we are after|is fine|are fine|would be fine|will do|would do|is enough|is all i need|"
+	 "sorry to bother you|sorry to bother|checking|just checking|ask|asked|asking|is asking|"
+	 "has asked|to know|would like|quick check|quick ask|where are we|where do we stand|"
+	 "where did we land|where did we end up|where did we finish|get me|run me|walk me through|"
+	 "talk me through|i think|i guess|maybe|perhaps|possibly|basically|simply|for the record|"
+	 "if you would|when you get a sec|when you have a sec|no rush|ta|thank|appreciated|great|"
+	 "cool|alright|um|hmm|oh|by the way|dig up|dig out|print|output|export|draw|visualise|"
+	 "visualize|see how|lookup|retrieve|ballpark|precisely|precise|in full|something|anything|"
+	 "going"},
 	{ROLE_ARTICLE, SHADE_NONE, 0, NULL, "a|an|the|our|my|your|their|its|those|these|own"},
 
 	/* Verbs too light to say which metric is meant. */
 	{ROLE_VERB, SHADE_NONE, 0, NULL,
 	 "is|are|am|was|were|be|been|being|do|does|did|done|has|have|had|having|get|gets|got|"
-	 "gotten|getting|make|makes|made|making|come|comes|came|coming|come in|came in|bring|"
-	 "brings|brought|bring in|brings in|brought in|bringing in|generate|generates|generated|"
-	 "generating|earn|earned|take|took|taken|take in|took in|saw|seen|receive|received|go|goes|"
-	 "went|went out|go out|run|ran|achieve|achieved|produce|produced|handle|handled|process|"
-	 "processed|account for|accounts for|accounted for|make up|makes up|made up|represent|"
-	 "represents|represented|contribute|contributes|contributed|drove|drive|happen|happened|"
-	 "occur|occurred|experience|experienced|hit|reach|reached|post|posted|record|log|rack up|"
-	 "racked up|manage|managed|pulled in|pull in|marked|marked as|flagged|flagged as|"
-	 "classed as|classified as|dated|operate|operated|operating|gain|gained|acquire|acquired|"
-	 "serve|served|belong to|belonging to|carry|carries|carried|keep|keeps|kept|stay|stayed|"
-	 "remain|remained|maintain|maintained|cost us|clock|clocked|notch|notched|turn out|"
-	 "turned out|fare|fared|work out at|work out to|worked out at|worked out to|sit at|"
-	 "sitting at|sat at|run at|running at|ran at|take place|took place|incur|incurred|attain|"
-	 "attained|suffer|suffered|accounting for|making up|seeing|taking"},
+	 "gotten|getting|make|makes|made|making|come|comes|came|coming|take|took|taken|saw|seen|go|"
+	 "goes|went|went out|go out|run|ran|achieve|achieved|produce|produced|handle|handled|"
+	 "process|processed|account for|accounts for|accounted for|make up|makes up|made up|"
+	 "represent|represents|represented|contribute|contributes|contributed|drove|drive|happen|"
+	 "happened|occur|occurred|experience|experienced|hit|reach|reached|post|posted|record|log|"
+	 "manage|managed|marked|marked as|flagged|flagged as|classed as|classified as|dated|"
+	 "operate|operated|operating|serve|served|belong to|belonging to|carry|carries|carried|"
+	 "keep|keeps|kept|stay|stayed|remain|remained|maintain|maintained|cost us|clock|clocked|"
+	 "notch|notched|turn out|turned out|fare|fared|work out at|work out to|worked out at|"
+	 "worked out to|sit at|sitting at|sat at|run at|running at|ran at|take place|took place|"
+	 "incur|incurred|attain|attained|suffer|suffered|accounting for|making up|seeing|taking|"
+	 "drives"},
+	{ROLE_VERB, SHADE_ADDS, 0, NULL,
+	 "generate|generates|generated|generating|come in|came in|bring|brings|brought|bring in|"
+	 "brings in|brought in|bringing in|gain|gained|acquire|acquired|earn|earned|take in|"
+	 "took in|pulled in|pull in|receive|received|rack up|racked up"},
+
+	/* Their words mean nothing apart, and together something that no rule knows. */
+	{ROLE_UNKNOWN, SHADE_NONE, 0, NULL,
+	 "in use|is used|are used|were used|being used|should we have|should have|should be|"
+	 "could have|could we have had|would have|can we handle|can we take|can we make|get done|"
+	 "got done|made it to|make it to|is available|are available|were available"},
 	{ROLE_PREPOSITION, SHADE_NONE, 0, NULL,
 	 "in|on|at|for|during|via|through|thru|within|throughout|among|amongst|inside|using|"
 	 "due to|because|because of|caused by|attributed to|attributable to|in relation to|"
@@ -134,7 +142,7 @@ const Keyword english_keywords[] = {
 	 "separately|individually|side by side|next to each other|both|compare|comparing|"
 	 "comparison|comparison of|as separate rows|one row each|a row each|one line each|"
 	 "one number each|one figure each|in separate rows|on separate rows|shown separately|"
-	 "listed separately"},
+	 "listed separately|respectively"},
 	{ROLE_VERSUS, SHADE_NONE, 0, NULL,
 	 "versus|against|compared with|compared to|compared against|compare with|compare to|"
 	 "compare against|compares with|compares to|relative to|in comparison with|"
@@ -250,11 +258,11 @@ const Keyword english_keywords[] = {
 	{ROLE_EXTREME, SHADE_LOW, 0, "temperature", "coldest|coolest"},
 	{ROLE_EXTREME, SHADE_HIGH, 0, "rain", "wettest|rainiest"},
 	{ROLE_EXTREME, SHADE_LOW, 0, "rain", "driest"},
-	{ROLE_EXTREME, SHADE_TOP, 0, NULL, "top|leading|led|top performing"},
+	{ROLE_EXTREME, SHADE_TOP, 0, NULL, "top"},
 	{ROLE_EXTREME, SHADE_BOTTOM, 0, NULL, "bottom"},
-	{ROLE_EXTREME, SHADE_BEST, 0, NULL, "best|strongest|best performing"},
+	{ROLE_EXTREME, SHADE_BEST, 0, NULL, "best|strongest|best performing|top performing"},
 	{ROLE_EXTREME, SHADE_WORST, 0, NULL, "worst|weakest|poorest|worst performing"},
-	{ROLE_EXTREME, SHADE_FAST, 0, NULL, "fastest|quickest"},
+	{ROLE_EXTREME, SHADE_FAST, 0, NULL, "fastest|quickest|leading|led"},
 	{ROLE_EXTREME, SHADE_SLOW, 0, NULL, "slowest"},
 	{ROLE_SORT, SHADE_NONE, 0, NULL,
 	 "rank|ranked|ranking|rankings|rank order|ranked by|sort|sorted|sort by|sorted by|"

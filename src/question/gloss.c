@@ -88,19 +88,26 @@ gloss_describes(const Parse *parse, const Metric *metric, const Token *token)
 	return word->is_verb ? !token->is_plural : !gloss->has_and;
 }
 
+/* Whether a dimension is named for the event that a verb tells of. */
+bool
+gloss_names_event(const Dimension *dimension, const Token *token)
+{
+	const Sentence *name =
+		sentence_stem(sentence_split(psprintf("%s %s", dimension->naming.name, dimension->expr)));
+
+	return find_stem(name, name->count, token->stem) != NULL;
+}
+
 /* Whether a verb tells of the event that a dimension records. */
 bool
 gloss_is_of_dimension(const Dimension *dimension, const Token *token)
 {
-	const Sentence *name;
 	const Sentence *description;
 	const Token *word;
 
 	if (dimension == NULL || token->is_plural)
 		return false;
-	name =
-		sentence_stem(sentence_split(psprintf("%s %s", dimension->naming.name, dimension->expr)));
-	if (find_stem(name, name->count, token->stem) != NULL)
+	if (gloss_names_event(dimension, token))
 		return token->is_verb;
 	description = split_description(&dimension->naming);
 	word = find_stem(description, lexicon_head_end(description), token->stem);
@@ -210,6 +217,12 @@ repeats_name(const Gloss *gloss, const Token *token)
 	return strings_contain(gloss->name_stems, token->stem);
 }
 
+bool
+gloss_has(const Parse *parse, const Metric *metric, const Token *token)
+{
+	return repeats_name(gloss_of(parse, metric), token) || gloss_describes(parse, metric, token);
+}
+
 /* Marks the span as a gloss if it is one. */
 bool
 gloss_explains(const Parse *parse, Span *span)
@@ -217,7 +230,8 @@ gloss_explains(const Parse *parse, Span *span)
 	const Token *token = span_head(parse, span);
 	bool is_named = false;
 
-	if (span->end - span->first > 1 || token->is_number)
+	if (span->end - span->first > 1 || token->is_number || english_is(token->word, WORDS_LINK) ||
+		(english_is(token->word, WORDS_STATE) && !token->is_verb))
 		return false;
 	foreach_ptr (Metric, metric, parse->metrics)
 	{
@@ -228,8 +242,13 @@ gloss_explains(const Parse *parse, Span *span)
 		return true;
 	if (suggests_another(parse, span))
 		return false;
-	if (span->is_described || gloss_is_of_time(parse, token))
+	if (span->is_described)
 		return true;
+
+	/* In "flights departed on time", the verb says what was on time. */
+	if (gloss_is_of_time(parse, token))
+		return !span_is(span_after_in_clause(parse, span, 0), ROLE(METRIC)) ||
+			   !span_is(span_before_in_clause(parse, span, ROLE(RELATIVE)), ROLE(FIELD));
 	span->glossed = model_told_of(parse, span);
 	return span->glossed != NULL;
 }

@@ -171,6 +171,32 @@ only_adorns_name(const Parse *parse, const Span *span)
 	return english_is(span_head(parse, span)->word, WORDS_TITLE) && span_is(next, ROLE(VALUE));
 }
 
+/* "Is revenue up?" */
+static bool
+tells_direction(const Parse *parse, const Span *span)
+{
+	const Span *verb = span_before(parse, span, ~(ROLE(VERB) | ROLE(SPLIT) | ROLE(FOLLOW_UP)));
+
+	return span->end == span->first + 1 && span_is(span, ROLE(UNKNOWN) | ROLE(SPLIT)) &&
+		   span_says(parse, span, "up|down") && span_says(parse, verb, "is|are|was|were|went") &&
+		   !span_says(parse, span_after(parse, span, 0), "for");
+}
+
+/* "Urgent:" and "email me" are not about the rows, even where they are values. */
+static bool
+addresses_reader(const Parse *parse, const Span *span)
+{
+	const Span *next = span_after_in_clause(parse, span, 0);
+	const Span *before = span_before_in_clause(parse, span, ROLE(FILLER) | ROLE(VERB));
+
+	if (span->role != ROLE_VALUE || span->end > span->first + 1 || before != NULL ||
+		((Sense *) linitial(span->senses))->is_code)
+		return false;
+	return span_says(parse, next, "me|us") ||
+		   (english_is_filler(span_head(parse, span)->word) &&
+			(next == NULL || span_marks(parse, next) == (MARK_SPACE | MARK_DASH)));
+}
+
 /* Words that mean something in one place and nothing in another. */
 static void
 settle_by_place(Parse *parse, Span *span)
@@ -199,6 +225,12 @@ settle_by_place(Parse *parse, Span *span)
 			 span_says(parse, span_after(parse, next, 0), "with|at|on"))
 		*span = (Span){ROLE_EXTENT, span->index, span->first, span->end,
 					   .keyword = {ROLE_EXTENT, SHADE_CLOSING}};
+	else if (span_says(parse, span, "is available|are available") && parse->metrics == NIL)
+		span_retype(span, ROLE_LIST);
+	else if (tells_direction(parse, span))
+		*span = (Span){ROLE_CHANGE, span->index, span->first, span->end, .keyword = {ROLE_CHANGE}};
+	else if (addresses_reader(parse, span))
+		span_retype(span, ROLE_FILLER);
 	else if (span->role == ROLE_VERB)
 		weigh_verb(parse, span);
 }

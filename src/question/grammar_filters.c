@@ -64,6 +64,8 @@ cue_of(const Parse *parse, const Span *span, const Span *previous)
 		return reach_direction(parse, previous->condition->route);
 	if (!reach_has_direction(parse, SHADE_TO))
 		return SHADE_NONE;
+	if (span_says(parse, before, "at") && list_length(parse->metrics) == 1)
+		return metric_direction(linitial(parse->metrics));
 	if (span_is(before, ROLE(VALUE)) && span_marks(parse, span) == MARK_DASH)
 		return SHADE_TO;
 	if (span_is(after, ROLE(VALUE)) && span_marks(parse, after) == MARK_DASH)
@@ -89,11 +91,19 @@ static bool
 may_be_any(const Parse *parse, const Span *span)
 {
 	const Span *before = span_before_in_clause(parse, span, ROLES_SLIGHT);
+	const Span *inclusion = inclusion_of(parse, span);
 
 	if (span_find(parse, ROLE(ONLY)) != NULL)
 		return false;
-	if (inclusion_of(parse, span) != NULL || span_is(before, ROLE(WITH)))
+	if (span_says(parse, inclusion, "including"))
+		return span_is(span_before_in_clause(parse, inclusion, 0), ROLE(FIELD)) ||
+			   span_says(parse, span - 1, "a|an");
+	if (inclusion != NULL || span_is(before, ROLE(WITH)) ||
+		(span_says(parse, before, "without") &&
+		 span_is(span_before(parse, before, 0), ROLE(FIELD))))
 		return true;
+	if (!span_is_reached(parse, span) || span_head(parse, span)->is_verb)
+		return false;
 	foreach_ptr (Metric, metric, parse->metrics)
 	{
 		if (!metric_is_count(metric))
@@ -125,7 +135,9 @@ extend_list(Parse *parse, Condition *condition, Span *span, const List *values)
 		condition->is_divided = false;
 	else if (condition->members == 1 || (between & ROLE(AND)))
 		condition->is_divided = true;
-	condition->is_stated_divided = condition->is_stated_divided || (between & ROLE(VERSUS));
+	condition->is_stated_divided = condition->is_stated_divided || (between & ROLE(VERSUS)) ||
+								   ((between & ROLE(AND)) && (between & ROLE(PREPOSITION)) &&
+									span_find(parse, ROLE(COMBINED) | ROLE(EXTREME)) == NULL);
 	condition->members++;
 	condition->last = span;
 	foreach_ptr (const char, value, values)
@@ -148,14 +160,26 @@ may_start_condition(const Parse *parse, const Span *span, const Span *previous, 
 		   is_negated || span_has(span_before(parse, before, 0), ROLE_NOT, SHADE_PREFIX);
 }
 
+/* "Except A and B" leaves out both, but "not A and from B" does not. */
+static bool
+shares_negation(const Parse *parse, const Span *previous, const Span *span)
+{
+	RoleSet between = span_roles_between(previous, span);
+	const Span *negation = span_before(parse, previous, ~ROLE(NOT));
+
+	return (between & ROLE(OR)) ||
+		   ((between & ~(ROLES_SLIGHT | ROLE(FIELD) | ROLE(METRIC))) == ROLE(AND) &&
+			(!span_says(parse, negation, "not|non") || negation->end > negation->first + 1));
+}
+
 static Condition *
 place_member(Parse *parse, Span *span, const char *name, Route *route, List *values)
 {
 	Span *previous = listed_after(parse, span);
 	Span *negation = negation_of(parse, span);
-	bool inherits = previous != NULL && previous->condition->is_negated &&
-					(string_equal(previous->condition->name, name) ||
-					 (span_roles_between(previous, span) & ROLES_JOINING));
+	bool inherits =
+		previous != NULL && previous->condition->is_negated &&
+		(string_equal(previous->condition->name, name) || shares_negation(parse, previous, span));
 	bool is_negated = negation != NULL || inherits;
 	Condition *condition = condition_named(parse, name, is_negated);
 
@@ -240,9 +264,9 @@ read_value(Parse *parse, Span *span)
 {
 	Span *previous = listed_after(parse, span);
 	Span *inclusion = inclusion_of(parse, span);
-	Binding *binding =
-		binding_choose(parse, span, previous == NULL ? NULL : previous->condition,
-					   cue_of(parse, span, previous), may_be_any(parse, span) || previous != NULL);
+	Binding *binding = binding_choose(
+		parse, span, previous == NULL ? NULL : previous->condition, cue_of(parse, span, previous),
+		may_be_any(parse, span) || (previous != NULL && previous->condition->is_any));
 	Condition *condition;
 
 	if (binding == NULL)

@@ -188,7 +188,7 @@ stands_as_grouping(const Parse *parse, const Span *span, const Route *route)
 		(span_is(before, ROLE(OF)) &&
 		 span_is(span_before(parse, before, 0), ROLE(SORT) | ROLE(SPLIT) | ROLE(LIST))))
 		return true;
-	if (span_is(before, ROLE(QUANTITY)) ||
+	if (span_is(before, ROLE(QUANTITY) | ROLE(RELATIVE)) ||
 		(is_noun && parse->metrics != NIL && is_own_model(parse, route)))
 		return false;
 

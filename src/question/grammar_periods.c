@@ -9,10 +9,7 @@
 
 #define ROLES_IN_LIST                                                                      \
 	(ROLES_LINKING | ROLE(AND) | ROLE(OR) | ROLE(VERSUS) | ROLE(METRIC) | ROLE(QUANTITY) | \
-	 ROLE(CALENDAR))
-
-/* Longer than this, a trend is shown by month. */
-#define MAX_DAILY_TREND_DAYS 62
+	 ROLE(CALENDAR) | ROLE(CHANGE) | ROLE(SHARE) | ROLE(SEPARATELY))
 
 typedef struct Stated
 {
@@ -81,8 +78,29 @@ is_same_in_year(const Point *a, const Point *b)
 		   a->day == b->day && a->week == b->week;
 }
 
-/* A year said once serves the months beside it: "January and March 2026", "2025 sales for March".
- */
+/* The period whose year serves one that has none, or NULL. */
+static Stated *
+find_lender(const Parse *parse, const List *periods, const Stated *borrower)
+{
+	Stated *lender = NULL;
+
+	foreach_ptr (Stated, other, lacks_year(&borrower->period) ? periods : NIL)
+	{
+		const Period *written = other->span->period;
+		RoleSet between = span_roles_between(borrower->span, other->span);
+
+		if (is_same_in_year(&borrower->period.from, &other->period.from))
+			continue;
+		if (is_one_year(written) ? !(between & (ROLE(VERSUS) | ROLE(AND))) &&
+									   !are_listed(parse, borrower->span, other->span)
+								 : written->from.has_year && written->from.kind == POINT_NAMED &&
+									   (lender == NULL || lender->span < borrower->span))
+			lender = other;
+	}
+	return lender;
+}
+
+/* A year said once serves the months beside it: "January and March 2026", "2025, in March". */
 static List *
 lend_years(Parse *parse, List *periods)
 {
@@ -90,33 +108,50 @@ lend_years(Parse *parse, List *periods)
 
 	foreach_ptr (Stated, borrower, periods)
 	{
-		Stated *lender = NULL;
+		Stated *lender = find_lender(parse, periods, borrower);
+		Period *period = &borrower->period;
 
-		foreach_ptr (Stated, other, lacks_year(&borrower->period) ? periods : NIL)
-		{
-			bool is_compared = span_roles_between(borrower->span, other->span) & ROLE(VERSUS);
-
-			if (is_same_in_year(&borrower->period.from, &other->period.from))
-				continue;
-
-			if (is_one_year(&other->span->period[0])
-					? !is_compared && !are_listed(parse, borrower->span, other->span)
-					: other->span->period->from.has_year &&
-						  other->period.from.kind == POINT_NAMED &&
-						  (lender == NULL || lender->span < borrower->span))
-				lender = other;
-		}
 		if (lender == NULL)
 			continue;
-		point_lend_year(&borrower->period.from, &lender->period.from);
-		point_lend_year(&borrower->period.to, &lender->period.from);
-		if (is_one_year(&lender->period))
+		point_lend_year(&period->from, &lender->period.from);
+		point_lend_year(&period->to, &lender->period.from);
+
+		/* "December 2025 and January" runs on into the next year. */
+		if (lender->span < borrower->span && period->from.month > 0 &&
+			period->shape == SHAPE_POINT &&
+			lender->period.from.month - period->from.month > MONTHS_PER_YEAR / 2)
+			period->from.year++;
+		if (!is_one_year(&lender->period))
+			continue;
+
+		/* The year stays as the other bound of "2026 through May", and of "May YTD". */
+		if (lender->period.from.is_to_date && period->shape == SHAPE_POINT)
+			period->shape = SHAPE_UNTIL;
+		if (period->shape == SHAPE_POINT || period->shape == SHAPE_RANGE ||
+			period->shape == SHAPE_AS_OF)
 		{
 			lender->span->is_placed = true;
 			kept = list_delete_ptr(kept, lender);
 		}
 	}
 	return kept;
+}
+
+/* "June 2026 vs 2025" compares two Junes. */
+static void
+lend_part_of_year(const List *periods)
+{
+	Stated *part = list_length(periods) == 2 ? linitial(periods) : NULL;
+	Stated *year = part == NULL ? NULL : lsecond(periods);
+	int number = year == NULL ? 0 : (int) year->span->number;
+
+	if (number == 0 || span_roles_between(part->span, year->span) != ROLE(VERSUS) ||
+		part->period.shape != SHAPE_POINT || part->period.from.kind != POINT_NAMED ||
+		!part->period.from.has_year || part->period.from.year_is_relative ||
+		part->period.from.calendar == CALENDAR_FISCAL)
+		return;
+	year->period = part->period;
+	year->period.from.year = number;
 }
 
 /* A period that only makes sense beside another: "the month before", "against last year". */
@@ -135,7 +170,8 @@ find_baseline(const Parse *parse, const List *periods)
 			return stated;
 		if (point->kind != POINT_RELATIVE || point->slice != SLICE_NONE ||
 			stated->period.shape == SHAPE_RANGE ||
-			(list_length(periods) == 1 && !(parse->is_follow_up && is_compared)))
+			(list_length(periods) == 1 &&
+			 !((parse->is_follow_up || parse_series(parse) != NULL) && is_compared)))
 			continue;
 		if ((point->may_be_earlier && (is_compared || foreach_current_index(stated) > 0)) ||
 			(is_compared && point->offset == -1 &&
@@ -167,20 +203,29 @@ split_changed_range(const Parse *parse, List *periods)
 }
 
 static bool
-has_balances_only(const Parse *parse)
-{
-	foreach_ptr (Metric, metric, parse->metrics)
-	{
-		if (!metric_is_balance(metric) && !metric_is_cumulative(metric))
-			return false;
-	}
-	return true;
-}
-
-static bool
 is_half_open(const Stated *stated)
 {
 	return stated->dates.range.start == DT_NOBEGIN || stated->dates.range.end == DT_NOEND;
+}
+
+static bool
+resolve(Parse *parse, Stated *stated)
+{
+	const Point *point = &stated->period.from;
+
+	if (!parse_has_levels_only(parse))
+		return stated->period.shape != SHAPE_AS_OF &&
+			   period_resolve(&parse->clock, &stated->period, &stated->dates);
+
+	/* A balance "a year ago" is that of the day, and not of last year's close. */
+	if (point->is_ago && stated->period.shape == SHAPE_POINT && parse->metrics != NIL)
+	{
+		Timestamp day = calendar_add(parse->clock.today, point->offset, point->grain);
+
+		stated->dates = (Dates){{day, calendar_add(day, 1, GRAIN_DAY)}, .grain = GRAIN_DAY};
+		return true;
+	}
+	return period_resolve(&parse->clock, &stated->period, &stated->dates);
 }
 
 /* Resolves each period, folding in those that repeat or bound the one before. */
@@ -194,8 +239,7 @@ resolve_all(Parse *parse, const List *periods)
 		Stated *last = resolved == NIL ? NULL : llast(resolved);
 		TimeRange *range = &stated->dates.range;
 
-		if (!period_resolve(&parse->clock, &stated->period, &stated->dates) ||
-			(stated->period.shape == SHAPE_AS_OF && !has_balances_only(parse)))
+		if (!resolve(parse, stated))
 			continue;
 		if (last != NULL && (is_half_open(last) || is_half_open(stated)) &&
 			!(span_roles_between(last->span, stated->span) & (ROLE(VERSUS) | ROLE(OR))))
@@ -310,6 +354,9 @@ read_list(Parse *parse, const List *periods)
 
 	foreach_ptr (Stated, stated, periods)
 	{
+		/* Beside a named period, "3 months ago" may count from that. */
+		if (stated->period.from.is_ago && first->period.from.kind == POINT_NAMED)
+			return;
 		if (stated != last &&
 			!are_listed(parse, stated->span,
 						((Stated *) list_nth(periods, foreach_current_index(stated) + 1))->span))
@@ -327,7 +374,7 @@ read_list(Parse *parse, const List *periods)
 		if (list_length(periods) == 2)
 			compare_pair(parse, first, last);
 	}
-	else if (!is_together || !has_balances_only(parse))
+	else if (!is_together || !parse_has_levels_only(parse))
 	{
 		unite(parse, periods);
 		if (!is_together && parse_series(parse) == NULL)
@@ -344,7 +391,9 @@ read_baseline(Parse *parse, Stated *baseline)
 	TimeRange range = ranges_span(timing->ranges);
 	Span *before = span_before(parse, baseline->span, ROLES_LINKING);
 
-	if (timing->ranges == NIL && !parse->is_follow_up && series == NULL)
+	if ((timing->ranges == NIL && !parse->is_follow_up && series == NULL) ||
+		(span_is(before, ROLE(AND)) && span_find(parse, ROLE(COMBINED)) != NULL) ||
+		(span_is(span_after_in_clause(parse, baseline->span, 0), ROLE(PERIOD))))
 		return;
 	if (point->has_year &&
 		(timing->ranges == NIL || calendar_fields(range.start).tm_year != point->year + 1))
@@ -388,132 +437,11 @@ leave_out(Parse *parse, Stated *stated, Span *negation)
 }
 
 static void
-take_last_day(Parse *parse)
-{
-	Timestamp day = clock_last_complete_day(&parse->clock);
-
-	parse->timing = (Timing){ranges_make(day, calendar_add(day, 1, GRAIN_DAY)), .grain = GRAIN_DAY};
-	parse->caveats =
-		caveats_add(parse->caveats, "latest_complete",
-					psprintf("This is for %s, the last complete day.", calendar_day_text(day)));
-}
-
-/* "March to date", once March is over, is as likely to run on from it. */
-static bool
-may_extend_period(const Parse *parse, const Span *so_far)
-{
-	const Span *period = span_before(parse, so_far, ROLES_SLIGHT);
-
-	return span_is(period, ROLE(PERIOD)) &&
-		   ranges_span(parse->timing.ranges).end <= parse->clock.today &&
-		   (!span_says(parse, so_far, "so far|thus far|yet") ||
-			span_is(span_before(parse, period, 0), ROLE(DIRECTION)));
-}
-
-/* "so far", "ever", "right now" */
-static void
-read_extent(Parse *parse, Span *span)
-{
-	Timing *timing = &parse->timing;
-	Shade shade = span->keyword.shade;
-
-	span->is_placed = shade != SHADE_ALL_TIME || timing->ranges == NIL;
-	if (shade == SHADE_ALL_TIME)
-		timing->is_all_time = true;
-	else if (shade == SHADE_SO_FAR)
-	{
-		timing->is_open = true;
-		span->is_placed = !may_extend_period(parse, span);
-		if (timing->ranges == NIL || parse->clock.looks_forward)
-		{
-			timing->ranges = ranges_intersect(timing->ranges == NIL ? ranges_all() : timing->ranges,
-											  ranges_make(DT_NOBEGIN, parse->clock.today));
-			timing->grain = GRAIN_DAY;
-			span->is_placed = timing->ranges != NIL;
-		}
-	}
-	else if (timing->ranges == NIL && !(parse->is_follow_up && span->index == 0) &&
-			 !parse->clock.looks_forward &&
-			 (has_balances_only(parse) || (shade == SHADE_LATEST && parse->conditions == NIL) ||
-			  parse_choose(parse,
-						   "Do you mean all the data as it stands, or the last complete day?",
-						   list_make2("All the data", "The last complete day")) == 1))
-		take_last_day(parse);
-}
-
-/* "Month-end" is when a balance is read anyway, and over several months asks for each. */
-static void
-read_closing(Parse *parse, Span *span)
-{
-	Grain grain = (Grain) span->keyword.number;
-	TimeRange range = ranges_span(parse->timing.ranges);
-	const Grouping *series = parse_series(parse);
-
-	span->is_placed = has_balances_only(parse) &&
-					  (grain == GRAIN_NONE ||
-					   (series == NULL ? parse->timing.ranges != NIL : series->grain >= grain));
-	if (span->is_placed && grain != GRAIN_NONE && series == NULL &&
-		range.end > calendar_add(range.start, 1, grain))
-		grammar_group_by_time(parse, span, grain,
-							  clock_fiscal_grain(&parse->clock, grain, CALENDAR_UNSET));
-}
-
-static void
-read_trend(Parse *parse, Span *span)
-{
-	TimeRange range = ranges_span(parse->timing.ranges);
-	bool is_short = parse->timing.ranges != NIL && range.start != DT_NOBEGIN &&
-					range.end <= calendar_add(range.start, MAX_DAILY_TREND_DAYS, GRAIN_DAY);
-
-	span->is_placed = true;
-	if (parse_series(parse) == NULL)
-		grammar_group_by_time(parse, span, is_short ? GRAIN_DAY : GRAIN_MONTH, NULL);
-}
-
-/* "For each of the last three months" */
-static void
-read_each(Parse *parse, Span *each)
-{
-	Span *period = span_after_in_clause(parse, each, ROLE(OF) | ROLE(ARTICLE));
-	const Point *point = span_is(period, ROLE(PERIOD)) ? &period->period->from : NULL;
-	Grain grain;
-
-	if (point == NULL || !period->is_placed || parse_series(parse) != NULL ||
-		(!span_head(parse, period)->is_plural && point->slice == SLICE_NONE))
-		return;
-	grain = point->slice != SLICE_NONE ? point->slice_grain : point->grain;
-	grammar_group_by_time(parse, period, grain,
-						  point->slice == SLICE_NONE ? parse->timing.custom : NULL)
-		->introduced_by = ROLE_EACH;
-	each->is_placed = true;
-}
-
-/* Offers the periods that are most often meant when none is given. */
-void
-grammar_ask_period(Parse *parse, bool offers_all_time)
-{
-	static const Point points[] = {
-		{POINT_RELATIVE, GRAIN_MONTH, 1, .offset = -1, .is_latest = true},
-		{POINT_RELATIVE, GRAIN_YEAR, 1, .offset = 0},
-		{POINT_RELATIVE, GRAIN_YEAR, 1, .offset = -1}};
-	List *labels =
-		list_make4("The last complete month", "This year so far", "Last year", "All time");
-	size_t way =
-		parse_choose(parse, "For which period?", list_truncate(labels, offers_all_time ? 4 : 3));
-	const char *compare = parse->timing.compare;
-	Dates dates;
-
-	if (way < lengthof(points) &&
-		period_resolve(&parse->clock, &(Period){.from = points[way]}, &dates))
-		parse->timing = (Timing){ranges_make(dates.range.start, dates.range.end), dates.grain,
-								 dates.custom, dates.is_open, .compare = compare};
-}
-
-static void
 read_stated(Parse *parse, List *periods)
 {
 	Stated *baseline = find_baseline(parse, periods);
 
+	lend_part_of_year(periods);
 	periods = split_changed_range(parse, lend_years(parse, list_delete_ptr(periods, baseline)));
 	periods = resolve_all(parse, periods);
 	if (list_length(periods) == 1)
@@ -524,7 +452,7 @@ read_stated(Parse *parse, List *periods)
 		if (point->is_latest && point->offset == 0 && !parse->clock.looks_forward &&
 			((Stated *) linitial(periods))->period.shape != SHAPE_RANGE &&
 			!is_half_open(linitial(periods)))
-			take_last_day(parse);
+			grammar_take_last_day(parse);
 	}
 	else if (periods != NIL && baseline == NULL)
 		read_list(parse, periods);
@@ -553,20 +481,4 @@ grammar_periods(Parse *parse)
 	foreach_ptr (Stated, stated, excluded)
 		leave_out(parse, stated,
 				  span_before(parse, stated->span, ROLES_SLIGHT | ROLE(PREPOSITION)));
-	foreach_span (span, parse)
-	{
-		if (span_has(span, ROLE_EXTENT, SHADE_CLOSING))
-			read_closing(parse, span);
-		else if (span->role == ROLE_EXTENT)
-			read_extent(parse, span);
-		else if (span->role == ROLE_TREND)
-			read_trend(parse, span);
-		else if (span->role == ROLE_EACH && !span->is_placed)
-			read_each(parse, span);
-	}
-
-	/* A running total has a value only on a given day. */
-	if (parse->timing.ranges == NIL && parse_series(parse) == NULL && !parse->is_follow_up &&
-		parse->metrics != NIL && metric_is_cumulative(linitial(parse->metrics)))
-		take_last_day(parse);
 }

@@ -42,6 +42,16 @@ direction_of_best(Parse *parse, const Metric *metric)
 	return polarity > 0 ? HIGHEST_FIRST : LOWEST_FIRST;
 }
 
+/* A slow day has little of a total, whereas a slow carrier has much of a time. */
+static int
+direction_of_fastest(Parse *parse, const Metric *metric)
+{
+	if (metric != NULL && (metric_is_countable(metric) || metric_is_money(metric) ||
+						   span_find(parse, ROLE(CHANGE)) != NULL))
+		return HIGHEST_FIRST;
+	return direction_of_best(parse, metric);
+}
+
 static int
 direction_of(Parse *parse, Shade shade, const Metric *metric)
 {
@@ -54,11 +64,13 @@ direction_of(Parse *parse, Shade shade, const Metric *metric)
 		case SHADE_BOTTOM:
 			return LOWEST_FIRST;
 		case SHADE_BEST:
-		case SHADE_FAST:
 			return direction_of_best(parse, metric);
 		case SHADE_WORST:
-		case SHADE_SLOW:
 			return -direction_of_best(parse, metric);
+		case SHADE_FAST:
+			return direction_of_fastest(parse, metric);
+		case SHADE_SLOW:
+			return -direction_of_fastest(parse, metric);
 		default:
 			return 0;
 	}
@@ -179,7 +191,9 @@ ranking_column(const Parse *parse, const Metric *metric)
 	const Span *change = span_find(parse, ROLE(CHANGE));
 
 	if (change == NULL)
-		return metric->naming.name;
+		return doc_is(parse->share, DOC_OBJECT) && span_find(parse, ROLE(EXTREME)) != NULL
+				   ? psprintf("%s__share", metric->naming.name)
+				   : metric->naming.name;
 	if (span_says(parse, change, "growth|percent growth|percentage growth") ||
 		(change->keyword.shade == SHADE_RELATIVE &&
 		 span_find_shade(parse, ROLE_EXTREME, SHADE_FAST) != NULL))
@@ -200,6 +214,11 @@ read_extreme(Parse *parse, const Span *extreme)
 	Ranking *ranking = &parse->ranking;
 	Span *limit = find_limit(parse);
 
+	if (span_says(
+			parse, extreme,
+			"most common|most frequent|most frequently|most often|least common|least often") &&
+		parse->metrics != NIL && metric_is_money(ranking_metric(parse)))
+		return false;
 	if (parse->groupings != NIL)
 		ranking->ranked = find_ranked(parse, extreme, limit != NULL);
 	if (ranking->ranked == NULL && (parse->groupings != NIL || !parse->is_follow_up))

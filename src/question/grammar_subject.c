@@ -193,8 +193,19 @@ has_other_time(const Parse *parse, const Model *model)
 	const Dimension *time =
 		((Metric *) linitial(metric_leaves(linitial(parse->metrics))))->measure.time;
 
-	return model != NULL && model->default_time != NULL && !list_member_ptr(parse->models, model) &&
+	return model != NULL && model->default_time != NULL &&
 		   (time == NULL || !string_equal(time->naming.name, model->default_time->naming.name));
+}
+
+/* "May orders", "orders from May" */
+static bool
+has_own_period(const Parse *parse, const Span *noun)
+{
+	const Span *next = span_after_in_clause(parse, noun, 0);
+
+	return span_is(span_before_in_clause(parse, noun, ROLE(VALUE) | ROLE(TERM)), ROLE(PERIOD)) ||
+		   (span_has(next, ROLE_DIRECTION, SHADE_FROM) &&
+			span_is(span_after_in_clause(parse, next, 0), ROLE(PERIOD)));
 }
 
 static bool
@@ -206,8 +217,7 @@ allows_noun(const Parse *parse, const Span *span)
 	if (model == NULL || span_is(before, ROLE(PER) | ROLE(EACH) | ROLE(INCLUDING)) ||
 		(span_is(before, ROLE(WITH)) && !list_member_ptr(parse->models, model)))
 		return false;
-	return !has_other_time(parse, model) ||
-		   !span_is(span_before_in_clause(parse, span, ROLE(VALUE)), ROLE(PERIOD));
+	return !has_other_time(parse, model) || !has_own_period(parse, span);
 }
 
 /* A word after the metric that names something out of its reach, but that its description has. */
@@ -258,6 +268,17 @@ reject(Parse *parse, const Mention *mention)
 		span->is_placed = span->is_placed && span->mention != mention;
 }
 
+/* Whether something is said of a noun: "... came from A". */
+static bool
+has_predicate(const Parse *parse, const Span *noun)
+{
+	const Span *verb = span_after_in_clause(parse, noun, ~(ROLE(VERB) | ROLE(RELATIVE)));
+
+	return span_is(verb, ROLE(VERB)) &&
+		   span_is(span_after_in_clause(parse, verb, ROLES_LINKING),
+				   ROLE(VALUE) | ROLE(TERM) | ROLE(PERIOD) | ROLE(EACH) | ROLE(WEEKDAYS));
+}
+
 /* "What share of A were B" names a rate only if the rate is one of As. */
 static bool
 has_right_base(const Parse *parse, const Span *span)
@@ -268,8 +289,9 @@ has_right_base(const Parse *parse, const Span *span)
 	if (!span_is(of, ROLE(OF)) || span->mention->is_contiguous ||
 		!english_is(span_head(parse, span)->lemma, WORDS_RATE) || base == NULL)
 		return true;
-	return base->mention == span->mention ||
-		   gloss_describes(parse, span->mention->metric, span_head(parse, base));
+	if (base->mention == span->mention)
+		return !has_predicate(parse, base);
+	return gloss_describes(parse, span->mention->metric, span_head(parse, base));
 }
 
 /* What may not stand between the words of one name. */
@@ -286,6 +308,7 @@ is_torn(const Parse *parse, const Span *span)
 			english_is(span_head(parse, span)->word, WORDS_AVERAGING))
 			return true;
 		return span_is(next - 1, ROLE(BY) | ROLE(PER) | ROLE(EACH)) ||
+			   (next == span + 2 && span_is(span + 1, ROLE(AND) | ROLE(OR) | ROLE(VERSUS))) ||
 			   ((between & (ROLE(AND) | ROLE(OR) | ROLE(VERSUS))) && !(between & ROLE(METRIC)) &&
 				span_is(span + 1, ROLE(AND) | ROLE(OR) | ROLE(VERSUS)) !=
 					span_is(next - 1, ROLE(AND) | ROLE(OR) | ROLE(VERSUS)));
@@ -336,7 +359,7 @@ are_joined(Parse *parse, Span *a, Span *b)
 	if (!(between & (ROLE(VALUE) | ROLE(PERIOD))))
 		span_place_between(a, b, ROLE(VERSUS));
 	return (between & joining) || has_break ||
-		   ((between & ROLE(COMPARATOR)) && parse->thresholds != NIL) ||
+		   ((between & (ROLE(COMPARATOR) | ROLE(RELATIVE))) && parse->thresholds != NIL) ||
 		   ((between & (ROLE(EXTREME) | ROLE(SORT))) && parse->ranking.column != NULL) ||
 		   ((between & ROLE(WITH)) && span_find(parse, ROLE(SEPARATELY)) != NULL);
 }
@@ -367,16 +390,33 @@ leaves_time_unclear(const Parse *parse, const Span *span)
 	return has_rival;
 }
 
-/* "May orders", "orders from May", "orders placed in May" */
+/* Also "orders placed in May". */
 static bool
 is_dated(const Parse *parse, const Span *noun)
 {
-	const Span *next = span_after_in_clause(parse, noun, ROLE(RELATIVE) | ROLE(VERB));
+	const Span *verb = span_after_in_clause(parse, noun, ROLE(RELATIVE) | ROLE(VERB));
 
-	if (span_is(span_before_in_clause(parse, noun, ROLE(VALUE) | ROLE(TERM)), ROLE(PERIOD)))
-		return true;
-	return (span_has(next, ROLE_DIRECTION, SHADE_FROM) || span_is(next, ROLE(GLOSS))) &&
-		   span_is(span_after_in_clause(parse, next, ROLES_LINKING), ROLE(PERIOD));
+	return has_own_period(parse, noun) ||
+		   (span_is(verb, ROLE(GLOSS)) &&
+			span_is(span_after_in_clause(parse, verb, ROLES_LINKING), ROLE(PERIOD)));
+}
+
+/* "How many of May's tickets were resolved" follows those tickets, whenever they were resolved. */
+static bool
+follows_a_cohort(const Parse *parse, const Span *span)
+{
+	const Mention *mention = span->mention;
+	const Token *noun = &parse->question->sentence->tokens[span->first];
+	const Token *last = &parse->question->sentence->tokens[pg_leftmost_one_pos64(mention->tokens)];
+	const Span *period = span_before_in_clause(parse, span, ROLE(VALUE) | ROLE(TERM));
+
+	if (mention->metric->kind != METRIC_SIMPLE || !noun->is_plural || !last->is_verb ||
+		!lexicon_is_noun(parse->question->lexicon, noun->lemma) || !has_own_period(parse, span) ||
+		mention->metric->measure.time == mention->metric->measure.model->default_time ||
+		!gloss_is_of_time(parse, last))
+		return false;
+	return !span_is(period, ROLE(PERIOD)) ||
+		   span_says(parse, span_before(parse, period, ROLE(ARTICLE)), "of");
 }
 
 /* A dated noun says which day counts, as a name such as "X on orders" does. */
@@ -445,6 +485,17 @@ is_sure(const Parse *parse, const Span *span)
 			span_after(parse, span, ~ROLE(VERB)) != NULL && parse->timing.ranges != NIL);
 }
 
+/* "A's percentage of refunds" may be A's refund rate, or its part of all refunds. */
+static bool
+may_mean_a_share(const Parse *parse, const Span *span)
+{
+	const Span *owner = span_before_in_clause(parse, span, 0);
+	const Span *base = span_after_in_clause(parse, span, ROLE(OF));
+
+	return !span->mention->is_contiguous && span_is(owner, ROLE(VALUE)) && base != NULL &&
+		   base->mention == span->mention && span_is(span + 1, ROLE(OF));
+}
+
 static void
 check_mentions(Parse *parse)
 {
@@ -456,13 +507,14 @@ check_mentions(Parse *parse)
 
 		if (span->role != ROLE_METRIC)
 			continue;
-		if (!has_right_base(parse, span) || is_torn(parse, span) ||
+		if (!has_right_base(parse, span) || is_torn(parse, span) || follows_a_cohort(parse, span) ||
 			gloss_bars(parse, span->mention->metric) ||
 			(previous != NULL && !are_joined(parse, previous, span)) ||
 			(previous == NULL && span_is(before, ROLE(AND)) &&
 			 span_is(span_before(parse, before, 0), ROLE(VALUE))))
 			reject(parse, span->mention);
-		if (leaves_time_unclear(parse, span) || !is_sure(parse, span))
+		if (leaves_time_unclear(parse, span) || !is_sure(parse, span) ||
+			may_mean_a_share(parse, span))
 			parse->is_doubtful = true;
 		if (span->mention->is_partial || span->mention->is_verb)
 			parse_note(parse, span, string_lower(metric_label(span->mention->metric)));

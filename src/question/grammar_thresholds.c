@@ -160,9 +160,9 @@ bounded_metric(const Parse *parse, const Bound *bound)
 	const Span *subject = counted_by(parse, bound);
 
 	if (span_is(subject, ROLE(METRIC)))
-		return subject->mention->metric;
+		return subject->mention->is_partial ? NULL : subject->mention->metric;
 	if (span_is(span_after_in_clause(parse, bound->last, ROLE(UNIT)),
-				ROLE(FIELD) | ROLE(UNKNOWN) | ROLE(GLOSS)))
+				ROLE(FIELD) | ROLE(UNKNOWN) | ROLE(GLOSS) | ROLE(GRAIN)))
 		return NULL;
 	subject = span_before(parse, bound->first, skipped);
 	while (subject != NULL && subject->grouping != NULL && list_length(parse->metrics) == 1)

@@ -6,6 +6,7 @@
 
 #include "lib/stringinfo.h"
 
+#include "common/strings.h"
 #include "question/lexicon.h"
 
 PhraseBook
@@ -77,6 +78,30 @@ is_shouted(const Sentence *sentence)
 	return capitals > 0;
 }
 
+static bool
+is_one_of(const Sentence *sentence, int at, const char *words)
+{
+	return at >= 0 && at < sentence->count &&
+		   strings_contain(string_split(words, " "), sentence->tokens[at].word);
+}
+
+/* Whether "us" stands where no pronoun could: "us sales", "in us", "for us and uk". */
+static bool
+cannot_be_pronoun(const Sentence *sentence, int at)
+{
+	const Token *token = &sentence->tokens[at];
+	int end = sentence->count;
+
+	if (at == 0 || (token->marks & MARKS_BREAK) ||
+		is_one_of(sentence, at - 1, "in non and or versus excluding except outside") ||
+		is_one_of(sentence, at + 1, "and or versus"))
+		return true;
+	if (is_one_of(sentence, at - 1, "from"))
+		return at < 2 || !token[-2].is_verb;
+	return is_one_of(sentence, at - 1, "for") && at + 1 < sentence->count &&
+		   (token[1].marks & MARK_COMMA) && english_keyword(sentence, at + 1, &end) == NULL;
+}
+
 /* A code that is also a word counts in capitals, or where the word would make no sense. */
 static bool
 code_is_meant(const Sentence *sentence, int at)
@@ -85,7 +110,9 @@ code_is_meant(const Sentence *sentence, int at)
 
 	if (!english_knows(token->word) || (token->is_upper && !is_shouted(sentence)))
 		return true;
-	return at > 0 && strcmp(token[-1].word, "the") == 0 && english_is_filler(token->word) &&
+	if (strcmp(token->word, "us") == 0 && cannot_be_pronoun(sentence, at))
+		return true;
+	return is_one_of(sentence, at - 1, "the") && english_is_filler(token->word) &&
 		   strlen(token->word) == 2;
 }
 

@@ -245,6 +245,12 @@ keeps_sense(const Setting *setting, const Overlay *overlay)
 			continue;
 		if (!is_inflection(word, token))
 			return false;
+
+		/* "Refunded orders" are orders, and not an amount. */
+		if (head >= 0 && overlay->at[i] == head + 1 && token->is_plural &&
+			setting->sentence->tokens[head].is_verb && !metric_is_count(phrase->metric) &&
+			lexicon_is_noun(setting->question->lexicon, token->lemma))
+			return false;
 		if (i != phrase->head && token->is_plural && head >= 0 &&
 			(overlay->at[i] < head ? !word->is_plural || i > phrase->head
 								   : !is_same_word(&phrase->words->tokens[phrase->head],
@@ -258,6 +264,20 @@ keeps_sense(const Setting *setting, const Overlay *overlay)
 			return false;
 	}
 	return true;
+}
+
+/* "Profit" for a gross one, "on-time rate" for an on-time delivery rate. */
+static bool
+is_understood(const Overlay *overlay, int position)
+{
+	const Token *word = &overlay->phrase->words->tokens[position];
+
+	if (strcmp(word->word, "gross") == 0 || strcmp(word->word, "net") == 0)
+		return overlay->phrase->words->count == 2;
+	return position > 0 && position == overlay->phrase->head - 1 &&
+		   overlay->at[position - 1] >= 0 &&
+		   overlay->at[position + 1] == overlay->at[position - 1] + 1 && !word->is_verb &&
+		   english_is(word[1].lemma, WORDS_RATE);
 }
 
 /* Whether people would still mean this metric: "temperature" for an average one. */
@@ -279,7 +299,7 @@ is_shortened(const Setting *setting, const Overlay *overlay)
 		const Token *word = &phrase->words->tokens[i];
 
 		if (overlay->at[i] < 0 && !english_is(word->lemma, WORDS_AVERAGING) &&
-			!(i > phrase->head && word->is_verb) && !says_average)
+			!(i > phrase->head && word->is_verb) && !says_average && !is_understood(overlay, i))
 			return false;
 	}
 	return true;

@@ -58,10 +58,11 @@ parse_question(Question *question, List *mentions, Choices *choices, bool is_tho
 			   bool is_follow_up)
 {
 	static void (*const rules[])(Parse *) = {
-		spans_divide,	 grammar_framing, grammar_asides,	  grammar_field_thresholds,
-		grammar_lookups, grammar_filters, grammar_groupings,  grammar_metric_thresholds,
-		grammar_periods, grammar_share,	  grammar_divisions,  grammar_comparison,
-		grammar_ranking, grammar_subject, grammar_connectives};
+		spans_divide,		grammar_framing, grammar_asides,	grammar_field_thresholds,
+		grammar_lookups,	grammar_filters, grammar_groupings, grammar_metric_thresholds,
+		grammar_periods,	grammar_extents, grammar_share,		grammar_divisions,
+		grammar_comparison, grammar_ranking, grammar_subject,	grammar_connectives,
+		grammar_scope,		grammar_verbs};
 	Parse *parse = palloc0(sizeof(Parse));
 	Asker *asker = question->asker;
 	Timestamp now = calendar_local(asker->now, layer_zone(asker->layer));
@@ -91,6 +92,18 @@ parse_is_complete(const Parse *parse)
 	foreach_span (span, parse)
 	{
 		if (!span->is_placed)
+			return false;
+	}
+	return true;
+}
+
+/* Whether each metric has a value on a day, as a balance has, and none for a stretch of time. */
+bool
+parse_has_levels_only(const Parse *parse)
+{
+	foreach_ptr (Metric, metric, parse->metrics)
+	{
+		if (!metric_is_balance(metric) && !metric_is_cumulative(metric))
 			return false;
 	}
 	return true;

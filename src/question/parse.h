@@ -170,6 +170,7 @@ typedef struct Parse
 extern Parse *parse_question(Question *question, List *mentions, Choices *choices, bool is_thorough,
 							 bool is_follow_up);
 extern bool parse_is_complete(const Parse *parse);
+extern bool parse_has_levels_only(const Parse *parse);
 extern int parse_choose(Parse *parse, const char *question, List *labels);
 extern void parse_note(Parse *parse, const Span *span, const char *meaning);
 extern void parse_forbid(Parse *parse, const Span *span);
@@ -205,6 +206,8 @@ extern List *mentions_find(Question *question);
 extern bool gloss_explains(const Parse *parse, Span *span);
 extern bool gloss_is_of_time(const Parse *parse, const Token *token);
 extern bool gloss_is_of_dimension(const Dimension *dimension, const Token *token);
+extern bool gloss_names_event(const Dimension *dimension, const Token *token);
+extern bool gloss_has(const Parse *parse, const Metric *metric, const Token *token);
 extern bool gloss_names_setting(const Parse *parse, int first, Shade cue, int *end);
 extern bool gloss_supports(const Parse *parse, const Mention *mention);
 extern bool gloss_describes(const Parse *parse, const Metric *metric, const Token *token);
@@ -220,6 +223,7 @@ extern bool reach_same_role(const Route *a, const Route *b);
 extern Shade reach_direction(const Parse *parse, const Route *route);
 extern bool reach_has_direction(const Parse *parse, Shade direction);
 extern bool span_is_reached(const Parse *parse, const Span *span);
+extern bool route_is_to_parts(const Route *route);
 extern const char *route_label(const Route *route);
 
 /* presence.c */
@@ -231,13 +235,16 @@ extern bool presence_is_excluded(const Parse *parse, const Dimension *dimension,
 extern const char *metric_label(const Metric *metric);
 extern bool metric_is_countable(const Metric *metric);
 extern bool metric_counts_rows(const Metric *metric, const Model *model);
+extern bool metric_counts_some(const Metric *metric); /* only the rows that pass a test */
 extern bool metric_is_average(const Metric *metric);
 extern bool metric_is_percent(const Metric *metric);
 extern bool metric_is_money(const Metric *metric);
 extern bool metric_has_unit(const Metric *metric, const Span *span, const Token *token);
 extern bool metric_is_balance(const Metric *metric);
+extern bool metric_is_planned(const Metric *metric);
 extern bool metric_is_cumulative(const Metric *metric);
-extern int metric_polarity(const Metric *metric); /* 1 if more is better, -1 if worse, or 0 */
+extern Shade metric_direction(const Metric *metric); /* whether it is of leaving or of arriving */
+extern int metric_polarity(const Metric *metric);	 /* 1 if more is better, -1 if worse, or 0 */
 
 /* binding.c: which dimension a value belongs to */
 typedef struct Binding
@@ -260,15 +267,19 @@ extern void grammar_filters(Parse *parse);
 extern void grammar_groupings(Parse *parse);
 extern void grammar_metric_thresholds(Parse *parse);
 extern void grammar_periods(Parse *parse);
+extern void grammar_extents(Parse *parse);
 extern void grammar_share(Parse *parse);
 extern void grammar_divisions(Parse *parse);
 extern void grammar_comparison(Parse *parse);
 extern void grammar_ranking(Parse *parse);
 extern void grammar_subject(Parse *parse);
 extern void grammar_connectives(Parse *parse);
+extern void grammar_scope(Parse *parse);
+extern void grammar_verbs(Parse *parse);
 
 /* Shared between its parts. */
 extern Grouping *grammar_group_by_time(Parse *parse, Span *span, Grain grain, CustomGrain *custom);
+extern void grammar_take_last_day(Parse *parse);
 extern void grammar_ask_period(Parse *parse, bool offers_all_time);
 extern Span *grammar_introducer(const Parse *parse, const Span *span);
 

@@ -58,6 +58,7 @@ typedef struct Point
 	bool is_latest;		 /* counted from the last complete day */
 	bool is_past;		 /* "last March": one that has ended */
 	bool is_coming;		 /* "next March" */
+	bool is_ago;
 	bool is_to_date;
 
 	Slice slice;
@@ -80,7 +81,8 @@ typedef struct Period
 {
 	Shape shape;
 	Point from;
-	Point to; /* a range's */
+	Point to;		/* a range's */
+	bool stops_now; /* "since" and "to date" do, even for a metric that looks forward */
 } Period;
 
 /* What a period's dates depend on. */

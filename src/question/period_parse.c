@@ -24,7 +24,7 @@ static const struct
 	{"today", {POINT_RELATIVE, GRAIN_DAY, 1, .is_latest = true}},
 	{"tomorrow", {POINT_RELATIVE, GRAIN_DAY, 1, .offset = 1}},
 	{"fytd|fy ytd|fiscal ytd|fiscal year to date|financial year to date|fy to date",
-	 {POINT_RELATIVE, GRAIN_YEAR, 1, .calendar = CALENDAR_FISCAL}},
+	 {POINT_RELATIVE, GRAIN_YEAR, 1, .calendar = CALENDAR_FISCAL, .is_to_date = true}},
 	{"ytd|year to date|the year to date|the year so far|year so far|calendar year to date",
 	 {POINT_RELATIVE, GRAIN_YEAR, 1, .is_to_date = true}},
 	{"fiscal qtd|fiscal quarter to date",
@@ -129,6 +129,7 @@ parse_distance(Cursor *cursor, Point *point)
 	{
 		point->may_be_earlier = is_single || point->count == 1;
 		point->count = 1;
+		point->is_ago = true;
 		return true;
 	}
 	if (point->count == 1 && cursor_take(cursor, "before last"))
@@ -167,7 +168,7 @@ parse_same(Cursor *cursor, Point *point)
 	return true;
 }
 
-/* last Friday */
+/* last Friday, last weekend */
 static bool
 parse_weekday(Cursor *cursor, Point *point)
 {
@@ -175,7 +176,8 @@ parse_weekday(Cursor *cursor, Point *point)
 		return false;
 	point->kind = POINT_RELATIVE;
 	point->grain = GRAIN_DAY;
-	point->weekday = english_weekday(cursor_peek(cursor, 0)->word);
+	point->count = strcmp(cursor_peek(cursor, 0)->word, "weekend") == 0 ? 2 : 1;
+	point->weekday = point->count == 2 ? SATURDAY : english_weekday(cursor_peek(cursor, 0)->word);
 	cursor->at++;
 	return point->weekday > 0;
 }
@@ -221,6 +223,13 @@ take_slice(Cursor *cursor, Point *slice)
 	bool says_whole;
 
 	cursor_take(cursor, "the");
+	if (cursor_take(cursor, "w c|wc|w e"))
+	{
+		slice->slice =
+			strcmp(cursor_peek(cursor, -1)->word, "e") == 0 ? SLICE_ENDING : SLICE_STARTING;
+		slice->grain = GRAIN_WEEK;
+		return true;
+	}
 	if (cursor_take(cursor, "first"))
 		slice->slice = SLICE_FIRST;
 	else if (cursor_take(cursor, "last|final|trailing"))
@@ -320,7 +329,8 @@ parse_range_end(Cursor *cursor, Period *period)
 		return true;
 	}
 	if (period->from.month == 0 || period->from.day == 0 ||
-		period->from.doubt == DOUBT_DATE_ORDER || !parse_lone_day(cursor, &period->to))
+		period->from.doubt == DOUBT_DATE_ORDER || !parse_lone_day(cursor, &period->to) ||
+		period->to.day < period->from.day)
 		return false;
 	period->to.month = period->from.month;
 	period->from.doubt = DOUBT_NONE;
@@ -347,8 +357,9 @@ parse_range(Cursor *cursor, Period *period)
 	if (!take_range_link(cursor, is_between))
 		return false;
 	period->shape = SHAPE_SINCE;
-	if (cursor_take(cursor, "now|today|the present|present") ||
-		(says_from && cursor_take(cursor, "date")))
+	period->stops_now = cursor_take(cursor, "now|today|the present|present") ||
+						((says_from || period->from.month > 0) && cursor_take(cursor, "date"));
+	if (period->stops_now)
 		return period->from.month > 0 || period->from.day == 0;
 	period->shape = SHAPE_RANGE;
 	return parse_range_end(cursor, period);
@@ -362,6 +373,7 @@ parse_open_range(Cursor *cursor, Period *period)
 			"since|starting from|starting in|starting on|starting|beginning in|on or after"))
 	{
 		period->shape = SHAPE_SINCE;
+		period->stops_now = strcmp(cursor_peek(cursor, -1)->word, "since") == 0;
 		return parse_bound(cursor, &period->from, START_OF);
 	}
 	if (cursor_take(cursor,

@@ -443,6 +443,8 @@ period_resolve(Clock *clock, const Period *period, Dates *dates)
 	{
 		*range = (TimeRange){period->shape == SHAPE_SINCE ? range->start : range->end, DT_NOEND};
 		dates->is_open = true;
+		if (period->stops_now && clock->looks_forward && range->start < clock->today)
+			*dates = (Dates){{range->start, clock->today}, .grain = GRAIN_DAY};
 	}
 	else if (period->shape == SHAPE_BEFORE || period->shape == SHAPE_UNTIL)
 		*range = (TimeRange){DT_NOBEGIN, period->shape == SHAPE_BEFORE ? range->start : range->end};

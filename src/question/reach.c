@@ -89,14 +89,33 @@ reach_has_model(const Parse *parse, const Model *model)
 	return false;
 }
 
+/* Whether a route leads to rows that the metrics' rows own, as an order does its lines. */
+bool
+route_is_to_parts(const Route *route)
+{
+	const Hop *first = linitial(route->hops);
+
+	return first->fans_out && first->from->kind != ENTITY_FOREIGN;
+}
+
+static bool
+reaches_parts(const Parse *parse, const Sense *sense)
+{
+	foreach_ptr (Route, route, sense->value == NULL ? NIL : reach_routes(parse, sense, true))
+	{
+		if (route_is_to_parts(route))
+			return true;
+	}
+	return false;
+}
+
 bool
 span_is_reached(const Parse *parse, const Span *span)
 {
 	foreach_ptr (Sense, sense, span->senses)
 	{
 		if ((sense->model != NULL && reach_has_model(parse, sense->model)) ||
-			reach_routes(parse, sense, false) != NIL ||
-			(sense->value != NULL && reach_routes(parse, sense, true) != NIL))
+			reach_routes(parse, sense, false) != NIL || reaches_parts(parse, sense))
 			return true;
 	}
 	return false;

@@ -81,8 +81,14 @@ can_both_stand(const Sentence *sentence, const Mention *a, const Mention *b)
 
 	if (shared == 0)
 		return true;
-	return a->metric != b->metric && !a->is_doubtful && !b->is_doubtful && shared != a->tokens &&
-		   shared != b->tokens && has_joiner(sentence, a->tokens & ~shared, b->tokens & ~shared);
+	if (a->metric == b->metric || a->is_doubtful || b->is_doubtful || a->tokens == b->tokens)
+		return false;
+
+	/* "Revenue vs budget" */
+	if (shared == a->tokens || shared == b->tokens)
+		return metric_is_planned((shared == a->tokens ? b : a)->metric) &&
+			   has_joiner(sentence, shared, a->tokens ^ b->tokens);
+	return has_joiner(sentence, a->tokens & ~shared, b->tokens & ~shared);
 }
 
 static int
@@ -129,7 +135,7 @@ is_listing(const Parse *parse)
 {
 	const RoleSet measuring = ROLE(PERIOD) | ROLE(EXTREME) | ROLE(SHARE) | ROLE(VAGUE) | ROLE(BY) |
 							  ROLE(PER) | ROLE(GRAIN) | ROLE(UNIT) | ROLE(EACH) | ROLE(CHANGE) |
-							  ROLE(SPLIT);
+							  ROLE(SPLIT) | ROLE(EXTENT);
 
 	foreach_span (span, parse)
 	{

@@ -92,6 +92,13 @@ metric_counts_rows(const Metric *metric, const Model *model)
 }
 
 bool
+metric_counts_some(const Metric *metric)
+{
+	return metric->kind == METRIC_SIMPLE && metric_is_count(metric) &&
+		   (metric->filters != NIL || metric->measure.aggregation == AGG_OF_SUM_BOOLEAN);
+}
+
+bool
 metric_is_average(const Metric *metric)
 {
 	if (metric->kind == METRIC_SIMPLE)
@@ -149,9 +156,24 @@ metric_is_balance(const Metric *metric)
 }
 
 bool
+metric_is_planned(const Metric *metric)
+{
+	return text_has(metric->naming.name, WORDS_PLAN);
+}
+
+bool
 metric_is_cumulative(const Metric *metric)
 {
 	return any_part(metric, is_running);
+}
+
+Shade
+metric_direction(const Metric *metric)
+{
+	if (strstr(metric->naming.name, "depart") != NULL &&
+		strstr(metric->naming.name, "department") == NULL)
+		return SHADE_FROM;
+	return strstr(metric->naming.name, "arriv") != NULL ? SHADE_TO : SHADE_NONE;
 }
 
 int

@@ -1,0 +1,320 @@
+/*
+ * grammar_scope.c
+ *		Checking that the parts of a reading bear on each other as they do in a request.
+ *
+ * A request's filters narrow all of its metrics, row by row, and its ranking is one list. A
+ *question can use the same words for more than that. Each test here finds such a word, which then
+ *loses its place.
+ */
+#include "postgres.h"
+
+#include "question/parse.h"
+
+#define ROLES_JOINING (ROLE(AND) | ROLE(VERSUS))
+
+typedef bool (*ScopeTest)(const Parse *parse, const Span *span);
+
+static const Span *
+end_of(const Parse *parse)
+{
+	return parse->spans + parse->span_count;
+}
+
+static bool
+has_condition_in(const Span *first, const Span *end, const Condition *wanted)
+{
+	for (const Span *span = first; span < end; span++)
+	{
+		if (span->condition != NULL && (wanted == NULL || span->condition == wanted))
+			return true;
+	}
+	return false;
+}
+
+static bool
+says_total(const Span *span)
+{
+	return span_is(span, ROLE(COMBINED) | ROLE(EVERYWHERE)) ||
+		   span_has(span, ROLE_QUANTITY, SHADE_TOTAL);
+}
+
+/* "To and from", "with and without" */
+static bool
+joins_prepositions(const Parse *parse, const Span *span)
+{
+	const RoleSet governing =
+		ROLE(PREPOSITION) | ROLE(DIRECTION) | ROLE(WITH) | ROLE(NOT) | ROLE(INCLUDING);
+
+	return span_is(span, ROLES_JOINING | ROLE(OR)) &&
+		   span_is(span_before_in_clause(parse, span, 0), governing) &&
+		   span_is(span_after_in_clause(parse, span, 0), governing);
+}
+
+/* "Total orders and cancelled orders": a metric said twice, with a filter beside one of the two. */
+static bool
+joins_whole_and_part(const Parse *parse, const Span *span)
+{
+	const Span *left = span_before(parse, span, ~ROLE(METRIC));
+	const Span *right = span_after(parse, span, ~ROLE(METRIC));
+	bool is_repeated = left != NULL && right != NULL && left->mention != right->mention &&
+					   left->mention->metric == right->mention->metric;
+
+	if (!span_is(span, ROLES_JOINING) && !span_says(parse, span, "out of"))
+		return false;
+	foreach_ptr (Condition, condition, is_repeated ? parse->conditions : NIL)
+	{
+		if (condition->members == 1 && parse->groupings == NIL &&
+			has_condition_in(parse->spans, span, condition) !=
+				has_condition_in(span, end_of(parse), condition))
+			return true;
+	}
+	return false;
+}
+
+/* "... overall and for A", "A's orders and total revenue" */
+static bool
+sets_total_apart(const Parse *parse, const Span *span)
+{
+	const Span *before = span_before(parse, span, 0);
+	const Span *after = span_after(parse, span, ROLES_LINKING);
+
+	if (!span_is(span, ROLES_JOINING) || before == NULL || after == NULL)
+		return false;
+	if (says_total(before))
+		return after->condition != NULL && !has_condition_in(parse->spans, span, after->condition);
+	return says_total(after) && before->role == ROLE_METRIC && before->index > 0 &&
+		   before[-1].condition != NULL && !(span_marks(parse, before) & MARKS_BREAK) &&
+		   span_is(span_after(parse, after, 0), ROLE(METRIC));
+}
+
+/* "... and how many were cancelled", "... and which country led" */
+static bool
+starts_second_question(const Parse *parse, const Span *span)
+{
+	const Span *next = span_after(parse, span, ROLE(FILLER) | ROLE(OF));
+	const Span *asked = span_after(parse, next, ROLE(NUMBER));
+
+	if (next == NULL || span_before(parse, span, ~ROLE(METRIC)) == NULL ||
+		!(span->role == ROLE_AND || (span_marks(parse, span + 1) & MARKS_BREAK)))
+		return false;
+	if (next->role == ROLE_WHICH)
+		return span->role == ROLE_AND && asked != NULL && asked->grouping != NULL &&
+			   list_length(parse->groupings) == 1 && parse->ranking.limit > 0;
+	if (!span_says(parse, next, "how many|how much") ||
+		!has_condition_in(next, end_of(parse), NULL))
+		return false;
+	return span->role == ROLE_AND ||
+		   span_is(span_before(parse, span + 1, ~ROLE(QUANTITY)), ROLE(QUANTITY));
+}
+
+/* "Revenue for A and orders for B": the second noun is a metric, though this reading has it not. */
+static bool
+drops_a_metric(const Parse *parse, const Span *span)
+{
+	const Span *before = span_before(parse, span, ROLES_SLIGHT | ROLE(QUANTITY));
+
+	if (!span_is(span, ROLE(FIELD) | ROLE(GLOSS)) || span->grouping != NULL ||
+		!span_is(before, ROLES_JOINING) || span_before(parse, span, ~ROLE(METRIC)) == NULL)
+		return false;
+	foreach_ptr (Mention, mention, parse->question->mentions)
+	{
+		if (mention->cost == 0 && mention->tokens == tokens_between(span->first, span->end) &&
+			span_head(parse, span)->is_plural)
+			return true;
+	}
+	return false;
+}
+
+/* The value that "including" tells of, if it made no filter. */
+static const Span *
+included_value(const Parse *parse, const Span *span)
+{
+	const Span *value = span->keyword.shade == SHADE_POSTFIX
+							? span_before_in_clause(parse, span, ~ROLE(VALUE))
+							: span_after_in_clause(parse, span, ~ROLE(VALUE));
+
+	return span->role == ROLE_INCLUDING && value != NULL && value->condition == NULL ? value : NULL;
+}
+
+/* "A including B" widens A. Only a status is safely apart from another dimension's filter. */
+static bool
+widens_a_filter(const Parse *parse, const Span *span)
+{
+	const Span *value = included_value(parse, span);
+
+	foreach_ptr (Condition, condition, value == NULL ? NIL : parse->conditions)
+	{
+		const Dimension *dimension = ((Sense *) linitial(value->senses))->dimension;
+
+		if (!span_head(parse, value)->is_verb || dimension == NULL ||
+			string_equal(llast(string_split(condition->name, "__")), dimension->naming.name))
+			return true;
+	}
+	return false;
+}
+
+static bool
+counts_distinct(const Parse *parse)
+{
+	foreach_ptr (Metric, metric, parse->metrics)
+	{
+		if (metric->kind == METRIC_SIMPLE && metric->measure.aggregation == AGG_OF_COUNT_DISTINCT &&
+			!metric_is_balance(metric))
+			return true;
+	}
+	return false;
+}
+
+/* "Buyers who never" or "only" did something is about all of each one's rows, not about some row.
+ */
+static bool
+tells_of_all_rows(const Parse *parse, const Span *span)
+{
+	const Span *before = span_before_in_clause(parse, span, 0);
+
+	if (!counts_distinct(parse))
+		return false;
+	if (span->role == ROLE_ONLY)
+		return parse->conditions != NIL &&
+			   (span_marks(parse, span) == MARK_DASH ||
+				span_is(before,
+						ROLE(METRIC) | ROLE(GLOSS) | ROLE(VERB) | ROLE(WITH) | ROLE(RELATIVE)));
+	if (span->role == ROLE_NOT)
+		return span_says(parse, span, "never|no|without|but not") ||
+			   span_says(parse, before, "did|do|does|have|has|had|but");
+	return span->role == ROLE_FILLER && span_says(parse, span, "again|still") &&
+		   !parse->is_follow_up;
+}
+
+/* "Which orders were ..." wants them named, not counted. */
+static bool
+asks_for_the_rows(const Parse *parse, const Span *span)
+{
+	const Span *noun = span_after_in_clause(
+		parse, span, ROLE(ARTICLE) | ROLE(ALL) | ROLE(VALUE) | ROLE(TERM) | ROLE(OF));
+
+	if (!span_is(span, ROLE(WHICH) | ROLE(LIST)) || parse->groupings != NIL || parse->is_follow_up)
+		return false;
+	if (span_says(parse, span, "what did"))
+		return (noun = span_find(parse, ROLE(METRIC))) != NULL && span_head(parse, noun)->is_verb &&
+			   metric_is_count(noun->mention->metric) && noun->end == noun->first + 1 &&
+			   span_find(parse, ROLE(QUANTITY)) == NULL;
+	return span_is(noun, ROLE(METRIC)) && metric_is_count(noun->mention->metric) &&
+		   !span_head(parse, span)->is_possessive && !span_says(parse, span, "whats") &&
+		   list_length(parse->metrics) == 1;
+}
+
+/* Whether the question leaves a grouping only one row. */
+static bool
+is_pinned(const Parse *parse, const Grouping *grouping)
+{
+	TimeRange range = ranges_span(parse->timing.ranges);
+
+	if (grouping->grain != GRAIN_NONE)
+		return parse->timing.ranges != NIL && range.start != DT_NOBEGIN &&
+			   range.end <= calendar_add(range.start, 1, grouping->grain);
+	foreach_ptr (Condition, condition, parse->conditions)
+	{
+		if (condition->members == 1 && list_length(condition->values) == 1 &&
+			!condition->is_negated && strings_contain(grouping->names, condition->name))
+			return true;
+	}
+	return false;
+}
+
+/* "Was June our best month?" would rank June alone, and "A's market share" divide A by A. */
+static bool
+has_no_rivals(const Parse *parse, const Span *span)
+{
+	return list_length(parse->groupings) == 1 && is_pinned(parse, linitial(parse->groupings)) &&
+		   (span_is(span, ROLE(EXTREME) | ROLE(SORT)) ||
+			(span->role == ROLE_SHARE && doc_is_true(parse->share)));
+}
+
+/* "The total of the top 5" is one number, and "the top one in each of A and B" several. */
+static bool
+reshapes_ranking(const Parse *parse, const Span *span)
+{
+	const Span *next = span_after_in_clause(parse, span, ROLE(OF) | ROLE(ARTICLE));
+
+	if (parse->ranking.limit == 0)
+		return false;
+	if (span_is(span, ROLE(EACH)))
+		return next != NULL && next->grouping == NULL && span_is(next, ROLE(VALUE) | ROLE(PERIOD));
+	foreach_ptr (Condition, condition, parse->conditions)
+	{
+		if (condition->members > 1)
+			return false;
+	}
+	if (parse->ranking.limit == 1 || span_says(parse, span, "overall"))
+		return false;
+	return span->role == ROLE_COMBINED ||
+		   (says_total(span) && span_is(span_after(parse, span, ~ROLE(EXTREME)), ROLE(EXTREME)) &&
+			span_is(span_before(parse, span_find(parse, ROLE(EXTREME)), ROLE(ARTICLE)),
+					ROLE(OF) | ROLE(DIRECTION)));
+}
+
+/* "By A and by B separately" is two answers, and an average "across" As is one number. */
+static bool
+reshapes_groups(const Parse *parse, const Span *span)
+{
+	if (span->role == ROLE_ACROSS)
+		return span_find_shade(parse, ROLE_QUANTITY, SHADE_AVERAGE) != NULL &&
+			   parse->groupings != NIL &&
+			   ((Grouping *) linitial(parse->groupings))->introduced_by == ROLE_ACROSS;
+	if (!span_says(parse, span, "separately") || list_length(parse->groupings) < 2)
+		return false;
+	foreach_ptr (Grouping, grouping, parse->groupings)
+	{
+		if (grouping->introduced_by != ROLE_BY)
+			return false;
+	}
+	return true;
+}
+
+/* "June by year" is each year's June, and "rolling 12 month" a sum at each month. */
+static bool
+recurs_in_series(const Parse *parse, const Span *span)
+{
+	const Grouping *series = parse_series(parse);
+	const Point *point = span->role == ROLE_PERIOD ? &span->period->from : NULL;
+
+	if (point == NULL || series == NULL)
+		return false;
+	if (span_says(parse, span, "rolling|trailing"))
+		return !span_head(parse, span)->is_plural;
+	return point->kind == POINT_NAMED && !point->has_year && series->grain == GRAIN_YEAR &&
+		   is_pinned(parse, series);
+}
+
+/* "Countries where revenue fell" wants only those. */
+static bool
+selects_by_change(const Parse *parse, const Span *span)
+{
+	const Span *chooser = span_before(parse, span, ~(ROLE(WHICH) | ROLE(RELATIVE)));
+	const Span *things = span_is(chooser, ROLE(WHICH)) ? span_after(parse, chooser, ROLE(ARTICLE))
+													   : span_before(parse, chooser, 0);
+
+	return span->role == ROLE_CHANGE && things != NULL && things->grouping != NULL &&
+		   !parse->ranking.is_asked && span_before(parse, span, ~ROLE(AND)) < chooser;
+}
+
+void
+grammar_scope(Parse *parse)
+{
+	static const ScopeTest tests[] = {
+		joins_prepositions, joins_whole_and_part, sets_total_apart,	 starts_second_question,
+		drops_a_metric,		widens_a_filter,	  tells_of_all_rows, asks_for_the_rows,
+		has_no_rivals,		reshapes_ranking,	  reshapes_groups,	 recurs_in_series,
+		selects_by_change};
+
+	/* Readings are compared without these, or one that muddles the words would escape them and win.
+	 */
+	if (!parse->is_thorough)
+		return;
+	foreach_span (span, parse)
+	{
+		for (size_t i = 0; i < lengthof(tests) && span->is_placed; i++)
+			span->is_placed = !tests[i](parse, span);
+	}
+}

@@ -1,0 +1,169 @@
+/*
+ * grammar_verbs.c
+ *		Checking that a question's verbs tell of what its metrics count, and on the day that they
+ *		count it.
+ *
+ * Most verbs say nothing that the metric does not. Each test here finds one that does, which then
+ * loses its place.
+ */
+#include "postgres.h"
+
+#include "question/parse.h"
+
+typedef bool (*VerbTest)(const Parse *parse, const Span *span);
+
+/* "ARR added" is a change in the balance, and not the balance. */
+static bool
+changes_a_level(const Parse *parse, const Span *span)
+{
+	bool is_gain = span_has(span, ROLE_VERB, SHADE_ADDS) ||
+				   (span_says(parse, span, "add") && span->role == ROLE_FOLLOW_UP &&
+					span_before_in_clause(parse, span, ROLE(FILLER) | ROLE(AND)) != NULL);
+
+	foreach_ptr (Metric, metric, is_gain ? parse->metrics : NIL)
+	{
+		if (metric_is_balance(metric) || strstr(metric->naming.name, "active") != NULL)
+			return true;
+	}
+	return false;
+}
+
+/* "Actually" and "hit" ask what happened, which a budget or a schedule does not tell. */
+static bool
+realises_a_plan(const Parse *parse, const Span *span)
+{
+	const char *words = "actual|actually|really|ran|went out|go out|took place|take place|happen|"
+						"happened|hit|reach|reached|achieve|achieved|use|used";
+
+	if (list_length(parse->metrics) != 1 || !metric_is_planned(linitial(parse->metrics)))
+		return false;
+	if (span_says(parse, span, "on") && span_is(span_after(parse, span, 0), ROLE(METRIC)))
+		return span_says(parse, span + 1, "budget|target|plan");
+	return span_is(span, ROLE(FILLER) | ROLE(VERB)) && span_says(parse, span, words) &&
+		   (span_says(parse, span, "actual") ||
+			span_before_in_clause(parse, span, ROLE(FILLER)) != NULL);
+}
+
+/* What is due is known ahead, but a verb in the past asks what became of it. */
+static bool
+looks_back_on_what_is_due(const Parse *parse, const Span *span)
+{
+	if (!parse->clock.looks_forward)
+		return false;
+	if (span->role == ROLE_METRIC)
+		return span_head(parse, span)->is_verb && span->mention->cost > 0 &&
+			   span_says(parse, span_before(parse, span, ROLE(FILLER)), "did");
+	return span_says(parse, span, "had") && span->role == ROLE_VERB &&
+		   (parse->timing.ranges == NIL ||
+			ranges_span(parse->timing.ranges).end > parse->clock.today);
+}
+
+static bool
+is_predicate(const Parse *parse, const Span *span)
+{
+	return span_head(parse, span)->is_verb && span_before(parse, span, ~ROLE(METRIC)) != NULL &&
+		   !span_is(span_after_in_clause(parse, span, 0), ROLE(METRIC) | ROLE(FIELD)) &&
+		   !span_is(
+			   span_before_in_clause(parse, span, ROLES_LINKING & ~ROLE(VERB) & ~ROLE(RELATIVE)),
+			   ROLE(NOT) | ROLE(ONLY) | ROLE(INCLUDING));
+}
+
+static bool
+names_its_dimension(const Parse *parse, const Span *span)
+{
+	foreach_span (field, parse)
+	{
+		foreach_ptr (Sense, sense, field->role == ROLE_FIELD ? field->senses : NIL)
+		{
+			if (sense->dimension != NULL && sense->dimension == span->condition->route->dimension)
+				return true;
+		}
+	}
+	return false;
+}
+
+/* In "of May's claims, how many were paid" the period is not said of the verb. */
+static bool
+is_dated_earlier(const Parse *parse, const Span *verb)
+{
+	return span_after(parse, verb, ~(ROLE(PERIOD) | ROLE(GRAIN))) == NULL &&
+		   span_is(span_before(parse, verb, ~ROLE(PERIOD)), ROLE(PERIOD)) &&
+		   span_find(parse, ROLE(PERIOD))->index > 1;
+}
+
+/* "Delivered in May", where the rows have a day of delivery and are counted on another. */
+static bool
+dates_another_event(const Parse *parse, const Span *span)
+{
+	const Token *verb = span_head(parse, span);
+
+	if (!span_is(span, ROLE(VALUE) | ROLE(GLOSS)) || !is_predicate(parse, span) ||
+		(parse->timing.ranges == NIL && parse_series(parse) == NULL) ||
+		gloss_is_of_time(parse, verb))
+		return false;
+	if (span->role == ROLE_GLOSS
+			? !span_is(span_after_in_clause(parse, span, ROLES_LINKING), ROLE(PERIOD))
+			: span->condition == NULL || span->condition->route == NULL ||
+				  names_its_dimension(parse, span) || is_dated_earlier(parse, span))
+		return false;
+	foreach_ptr (Model, model, parse->models)
+	{
+		foreach_ptr (Dimension, dimension, model->dimensions)
+		{
+			if (dimension->grain != GRAIN_NONE && gloss_names_event(dimension, verb))
+				return true;
+		}
+	}
+	return false;
+}
+
+/* All that were "shipped" include those that have a later status by now. */
+static bool
+names_a_passing_stage(const Parse *parse, const Span *span)
+{
+	const Token *verb = span_head(parse, span);
+	const Span *before = span_before_in_clause(parse, span, 0);
+
+	return span->role == ROLE_VALUE && span->condition != NULL && span->condition->route != NULL &&
+		   verb->is_verb && english_is(verb->stem, WORDS_PASSING) &&
+		   span_before(parse, span, ~ROLE(METRIC)) != NULL &&
+		   !span_is(span_after_in_clause(parse, span, 0), ROLE(METRIC) | ROLE(FIELD)) &&
+		   !names_its_dimension(parse, span) &&
+		   !span_says(parse, before, "still|currently|now|marked|flagged|in|only|excluding|except");
+}
+
+/* "Departures were scheduled", "flights landed": another count of these rows is about that. */
+static bool
+belongs_to_another_count(const Parse *parse, const Span *span)
+{
+	const Token *verb = span_head(parse, span);
+	const Metric *own = parse->metrics == NIL ? NULL : linitial(parse->metrics);
+
+	if (span->role != ROLE_GLOSS || !verb->is_verb || english_is_gerund(verb->word) ||
+		own == NULL || list_length(parse->metrics) > 1 || !metric_is_count(own) ||
+		gloss_has(parse, own, verb) || own->kind != METRIC_SIMPLE ||
+		own->measure.aggregation == AGG_OF_COUNT_DISTINCT ||
+		span_is(span_before_in_clause(parse, span, ROLE(VERB)), ROLE(RELATIVE) | ROLE(FIELD)))
+		return false;
+	foreach_ptr (Metric, other, access_metrics(parse->asker))
+	{
+		if (other->kind == METRIC_SIMPLE && other->measure.model == own->measure.model &&
+			string_equal(other->measure.expr, own->measure.expr) && gloss_has(parse, other, verb))
+			return true;
+	}
+	return false;
+}
+
+void
+grammar_verbs(Parse *parse)
+{
+	static const VerbTest tests[] = {changes_a_level,			realises_a_plan,
+									 looks_back_on_what_is_due, dates_another_event,
+									 names_a_passing_stage,		belongs_to_another_count};
+
+	foreach_span (span, parse)
+	{
+		for (size_t i = 0; i < lengthof(tests) && span->is_placed; i++)
+			span->is_placed = !tests[i](parse, span);
+	}
+}
