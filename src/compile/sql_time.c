@@ -127,7 +127,7 @@ time_extract(const Build *build, TimeValue time, DatePart part)
 		[PART_DAY_OF_WEEK] = "isodow",
 	};
 
-	/* This ships through postgres_fdw, and date_bin keeps it from servers that subtract otherwise. */
+	/* postgres_fdw ships this, and date_bin keeps it from servers that subtract otherwise. */
 	if (build->dialect == DIALECT_WRAPPER && (part == PART_DOW || part == PART_DAY_OF_WEEK))
 		return psprintf("(%s - date_bin('1 week', %s, timestamp '" ORIGIN "')::date + 1)",
 						time_truncate(build, time, GRAIN_DAY).sql, time_as_timestamp(time));

@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean, median
 from typing import Any
@@ -45,8 +46,8 @@ class Server:
     def load(self, *documents: str) -> None:
         self.run("SELECT metric_load(%s)", "\n---\n".join([LAYER, *documents]))
 
-    def answer(self, question: str) -> dict[str, Any]:
-        answer: dict[str, Any] = self.value("SELECT metric_answer(%s)", question)
+    def answer(self, question: str, function: str = "metric_answer") -> dict[str, Any]:
+        answer: dict[str, Any] = self.value(f"SELECT {function}(%s)", question)
         if answer["status"] != "answered":
             sys.exit(f"No answer to {question!r}: {answer}")
         return answer
@@ -85,7 +86,7 @@ def comparable(rows: Rows, width: int) -> list[list[Any]]:
 def race(contenders: dict[str, Callable[[], Rows]], rounds: int) -> dict[str, float]:
     """Median times of interleaved runs. The first, which also checks the rows, warms the caches."""
     times: dict[str, list[float]] = {}
-    expected = contenders["hand"]()
+    expected = next(iter(contenders.values()))()
     for name, run in contenders.items():
         started = time.perf_counter()
         try:
@@ -109,15 +110,18 @@ def race_case(case: Case, rival: MetricFlow | None, rounds: int) -> dict[str, fl
     raw, rolled = Server(role=case.role), Server(role=case.role)
     raw.run("SET metric_agent.use_rollups = off")
     contenders: dict[str, Callable[[], Rows]] = {
-        "hand": lambda: warehouse.run(case.sql),
+        "hand": partial(warehouse.run, case.sql),
         "raw": lambda: raw.answer(case.question)["rows"],
     }
+    if case.shortcut:
+        contenders["shortcut"] = partial(warehouse.run, case.shortcut)
     if rival is not None:
         sql = rival.sql(case.request, case.days, case.metricflow)
         contenders["metricflow"] = lambda: warehouse.run(sql)
         if "rollups" in rolled.answer(case.question)["provenance"]:
             contenders["rollup"] = lambda: rolled.answer(case.question)["rows"]
-    return race(contenders, rounds)
+    times = race(contenders, rounds)
+    return times | {"best": min(times["hand"], times.get("shortcut", math.inf))}
 
 
 def suite_row(case: Case, times: dict[str, float]) -> list[str]:
@@ -126,33 +130,57 @@ def suite_row(case: Case, times: dict[str, float]) -> list[str]:
     return [
         case.name,
         figure(times["hand"]),
+        figure(times["shortcut"]) if case.shortcut else "",
         figure(times["raw"]),
-        f"{times['raw'] / times['hand']:.2f}",
+        f"{times['raw'] / times['best']:.2f}",
         over + figure(times["metricflow"]),
         f"{over}{times['metricflow'] / times['raw']:.1f}",
         figure(rollup) if rollup else "none fits",
-        f"{times['hand'] / rollup:.0f}" if rollup else "",
+        f"{times['best'] / rollup:.0f}" if rollup else "",
     ]
 
 
 def part_suite() -> None:
     owner = Server()
     owner.load(ROLLUPS)
-    refresh = milliseconds(owner.run, "SELECT metric_refresh()")
+    refresh = milliseconds(owner.run, "SELECT metric_refresh(rebuild => true)")
     rival = MetricFlow(manifest_json(f"{LAYER}\n---\n{METRICFLOW_EXTRAS}"))
     results = [race_case(case, rival, ROUNDS) for case in SUITE]
     table(
         "The suite, in ms",
-        "Case | SQL | `metric_answer` | ÷ SQL | MetricFlow's SQL | ÷ ours | With rollups | SQL ÷ that",
+        "Case | SQL | With a shortcut | `metric_answer` | ÷ best SQL | MetricFlow's SQL | ÷ ours"
+        " | With rollups | Best SQL ÷ that",
         map(suite_row, SUITE, results),
     )
-    to_hand = geometric_mean(t["raw"] / t["hand"] for t in results)
+    to_hand = geometric_mean(t["raw"] / t["best"] for t in results)
     to_rival = geometric_mean(t["metricflow"] / t["raw"] for t in results)
-    by_rollup = geometric_mean(t["hand"] / t["rollup"] for t in results if "rollup" in t)
+    by_rollup = geometric_mean(t["best"] / t["rollup"] for t in results if "rollup" in t)
     print(f"\nGeometric means: {to_hand:.2f} of SQL; {to_rival:.1f} times MetricFlow's speed;")
     print(f"{by_rollup:.0f} times SQL's with rollups. Refreshing took {figure(refresh / 1000)} s.")
     tiny = race_case(TINY, None, 300)
-    print(f"A tiny query: {figure(tiny['hand'])} ms as SQL, {figure(tiny['raw'])} ms as a question.")
+    print(f"A tiny query: {figure(tiny['hand'])} ms as SQL, {figure(tiny['raw'])} as a question.")
+    checks = median(checks_ms(owner, TINY) for _ in range(100))
+    print(f"Validation and freshness take {figure(checks)} ms of that.")
+
+
+def checks_ms(front: Server, case: Case) -> float:
+    timings = front.answer(case.question)["timings"]
+    return float(timings["validate_ms"] + timings["freshness_ms"])
+
+
+def jit_row(case: Case) -> list[str]:
+    front = Server(role=case.role)
+    front.run("SET metric_agent.use_rollups = off")
+    sql = front.answer(case.question)["provenance"]["sql"]
+    without, with_jit = Server("WAREHOUSE_URL"), Server("WAREHOUSE_URL")
+    with_jit.run("SET jit = on")
+    times = race({"off": partial(without.run, sql), "on": partial(with_jit.run, sql)}, ROUNDS)
+    return [case.name, *map(figure, times.values()), f"{times['on'] / times['off']:.2f}"]
+
+
+def part_jit() -> None:
+    Server().load()
+    table("Our SQL, in ms", "Case | Without JIT | With JIT | Ratio", map(jit_row, SUITE))
 
 
 def compile_row(case: Case, front: Server, rival: MetricFlow) -> list[str]:
@@ -199,15 +227,23 @@ def extra_metrics(count: int) -> str:
     return "\n---\n".join(json.dumps({"metric": metric(number)}) for number in range(count))
 
 
-def first_answer(question: str) -> tuple[float, float, float]:
+def tiny_question(front: Server) -> object:
+    return front.answer(TINY.question)
+
+
+def tiny_request(front: Server) -> object:
+    return front.answer(json.dumps(TINY.request), "metric_query")
+
+
+def first_answer(ask: Callable[[Server], object]) -> tuple[float, float, float]:
     """On a new connection: the first answer's ms, the MB that it leaves, and a warm one's ms."""
     samples = []
-    for _ in range(6):
+    for _ in range(12):
         front = Server()
         before = front.backend_bytes()
         front.run("SET ROLE analyst")
-        cold = milliseconds(front.answer, question)
-        warm = median(milliseconds(front.answer, question) for _ in range(9))
+        cold = milliseconds(ask, front)
+        warm = median(milliseconds(ask, front) for _ in range(9))
         samples.append((cold, (front.backend_bytes() - before) / 1e6, warm))
     cold, megabytes, warm = (median(column) for column in zip(*samples[1:], strict=True))
     return cold, megabytes, warm
@@ -216,22 +252,22 @@ def first_answer(question: str) -> tuple[float, float, float]:
 def part_cold() -> None:
     metrics = extra_metrics(1000)
     Server().load(metrics)
-    ours, megabytes, _ = first_answer(TINY.question)
+    ours = {"A question": first_answer(tiny_question), "A request": first_answer(tiny_request)}
     with tempfile.NamedTemporaryFile("w") as manifest:
         manifest.write(manifest_json(f"{LAYER}\n---\n{metrics}"))
         manifest.flush()
         program = str(Path(__file__).with_name("rival.py"))
         command = [sys.executable, program, manifest.name, "net_revenue", "2026-03-09"]
         peak = int(subprocess.check_output(command))
-        theirs = median(milliseconds(subprocess.check_output, command) for _ in range(3))
+        theirs = median(milliseconds(subprocess.check_output, command) for _ in range(5))
+    rows = [
+        [name, figure(cold), figure(megabytes), f"{theirs / cold:.0f}"]
+        for name, (cold, megabytes, _) in ours.items()
+    ]
     table(
-        "Cold, with 1,000 more metrics",
-        " | ms | MB",
-        [
-            ["First answer on a new connection", figure(ours), figure(megabytes)],
-            ["MetricFlow, from its manifest to SQL", figure(theirs), figure(peak / 1e6)],
-            ["Ratio", f"{theirs / ours:.0f}", ""],
-        ],
+        "The first answer on a new connection, with 1,000 more metrics",
+        " | ms | MB | MetricFlow ÷ ours",
+        [*rows, ["MetricFlow, from its manifest to SQL", figure(theirs), figure(peak / 1e6), ""]],
     )
 
 
@@ -252,7 +288,7 @@ def growth_row(metrics: int, values: int) -> list[str]:
         f" FROM generate_series(1, {values}) AS n; GRANT SELECT ON labels TO shop_reader"
     )
     load = milliseconds(owner.load, extra_metrics(metrics), LABELS_MODEL)
-    return [f"{metrics:,}", f"{values:,}", *map(figure, (load, *first_answer(TINY.question)))]
+    return [f"{metrics:,}", f"{values:,}", *map(figure, (load, *first_answer(tiny_question)))]
 
 
 def part_growth() -> None:
@@ -303,7 +339,10 @@ def part_reload() -> None:
         script.flush()
         command = ["pgbench", "-n", "-c50", "-T20", "-f", script.name, os.environ["FRONT_URL"]]
         reloads = 0
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as pgbench:
+        as_analyst = os.environ | {"PGOPTIONS": "-c role=analyst"}
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, text=True, env=as_analyst
+        ) as pgbench:
             while pgbench.poll() is None:
                 reloads += 1
                 owner.load(ROLLUPS, extra_metrics(reloads % 2))

@@ -26,7 +26,9 @@ def manifest_json(layer: str) -> str:
     text = find("yaml", "safe_dump_all")(documents)
     parsing = "metricflow_semantic_interfaces.parsing"
     file = find(f"{parsing}.objects", "YamlConfigFile")(filepath="layer.yaml", contents=text)
-    parse = find(f"{parsing}.dir_to_model", "parse_yaml_files_to_validation_ready_semantic_manifest")
+    parse = find(
+        f"{parsing}.dir_to_model", "parse_yaml_files_to_validation_ready_semantic_manifest"
+    )
     # Besides enums, only the parser's notes on where it read things are not JSON already.
     manifest = parse([file]).semantic_manifest.dict()
     return json.dumps(manifest, default=lambda other: getattr(other, "value", None))
@@ -39,10 +41,13 @@ class MetricFlow:
             "metricflow_semantic_interfaces.implementations.semantic_manifest",
             "PydanticSemanticManifest",
         ).parse_raw(manifest)
-        lookup = find("metricflow_semantics.model.semantic_manifest_lookup", "SemanticManifestLookup")
+        lookup = find(
+            "metricflow_semantics.model.semantic_manifest_lookup", "SemanticManifestLookup"
+        )
+        renderer = find("metricflow.sql.render.postgres", "PostgresSQLSqlPlanRenderer")
         client = SimpleNamespace(
             sql_engine_type=find("metricflow.protocols.sql_client", "SqlEngine").POSTGRES,
-            sql_plan_renderer=find("metricflow.sql.render.postgres", "PostgresSQLSqlPlanRenderer")(),
+            sql_plan_renderer=renderer(),
         )
         self.engine = find("metricflow.engine.metricflow_engine", "MetricFlowEngine")(
             lookup(parsed), client

@@ -13,6 +13,7 @@ class Case:
     days: tuple[str, str] | None = None  # MetricFlow's time constraint
     metricflow: dict[str, Any] = field(default_factory=dict)  # where it differs from the request
     role: str = "analyst"
+    shortcut: str = ""  # SQL that is right only by a fact about the rows, which no layer states
 
 
 ROLLUPS = """
@@ -40,6 +41,15 @@ MARCH = {"metric_time__month": "2026-03"}
 MARCH_DAYS = ("2026-03-01", "2026-03-31")
 YEAR = {"metric_time__year": 2025}
 YEAR_DAYS = ("2025-01-01", "2025-12-31")
+
+
+def not_cancelled(first: str, last: str) -> str:
+    """Hashes only the few cancelled orders, which is right if every row of f has an order."""
+    return f"""f.order_date_local BETWEEN '{first}' AND '{last}' AND NOT EXISTS (
+        SELECT FROM analytics.fct_orders o
+        WHERE o.order_id = f.order_id AND status = 'cancelled'
+          AND o.order_date_local BETWEEN '{first}' AND '{last}')"""
+
 
 SUITE = [
     Case(
@@ -107,6 +117,12 @@ SUITE = [
                  GROUP BY 1 ORDER BY 2 DESC LIMIT 5) AS best
            JOIN analytics.dim_products USING (product_id)""",
         YEAR_DAYS,
+        shortcut=f"""
+            SELECT product_name, amount
+            FROM (SELECT product_id, sum(net_amount_eur) AS amount FROM analytics.fct_order_lines f
+                  WHERE {not_cancelled(*YEAR_DAYS)}
+                  GROUP BY 1 ORDER BY 2 DESC LIMIT 5) AS best
+            JOIN analytics.dim_products USING (product_id)""",
     ),
     Case(
         "several fact tables",
@@ -153,6 +169,14 @@ SUITE = [
                GROUP BY 1) AS trailing_units
            WHERE day >= '2026-03-01'""",
         MARCH_DAYS,
+        shortcut=f"""
+            SELECT * FROM (
+                SELECT order_date_local AS day,
+                       sum(sum(quantity)) OVER (ORDER BY order_date_local
+                                                RANGE interval '27 days' PRECEDING)
+                FROM analytics.fct_order_lines f WHERE {not_cancelled("2026-02-02", "2026-03-31")}
+                GROUP BY 1) AS trailing_units
+            WHERE day >= '2026-03-01'""",
     ),
     Case(
         "a comparison",
