@@ -4,9 +4,8 @@
 -- The value index, shared so that a new connection need not scan for it. Being a cache, it is not
 -- dumped.
 CREATE TABLE metric_agent.lookups (
-    key text PRIMARY KEY,  -- a fingerprint of the statement and the role that ran it
+    key text PRIMARY KEY,  -- a fingerprint of the statement, and of the role and zone that it ran in
     load text NOT NULL,
-    layer_version text NOT NULL,
     items jsonb NOT NULL   -- an array, or null if there were too many
 );
 

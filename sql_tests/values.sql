@@ -28,6 +28,10 @@ SELECT values_of('order__channel');
 UPDATE analytics.fct_orders SET channel = 'post' WHERE order_id = 100001;
 \connect
 SELECT values_of('order__channel');
+
+-- Nor does a new layer send it back to the warehouse. A refresh does.
+SELECT FROM metric_load(replace(:'layer', 'The number of orders placed', 'A count of orders')) LIMIT 1;
+SELECT values_of('order__channel');
 SELECT * FROM metric_refresh();
 SELECT values_of('order__channel');
 

@@ -4,7 +4,8 @@
  *		scan for them.
  *
  * The key is the role and the SQL, which spells out the layer's row filters. What the SQL cannot
- * show, native row-level security, keeps a result out of both.
+ * show, native row-level security, keeps a result out of both. A stored result outlives the layer,
+ * or each reload would have every connection scan the warehouse at once.
  */
 #include "postgres.h"
 
@@ -69,7 +70,8 @@ watch_table(Asker *asker, Lookup *lookup, Oid table)
 Lookup *
 lookup_define(Asker *asker, const Statement *statement, const Model *model)
 {
-	char *key = psprintf("lookup %u %s", asker->warehouse_role, statement->sql);
+	char *key = psprintf("lookup %u %s %s %s", asker->warehouse_role, layer_zone(asker->layer),
+						 model->feed ? model->feed->name : "", statement->sql);
 	Lookup *lookup = memo_entry(asker, key, sizeof(Lookup));
 	MemoryContext memo = memo_context(asker);
 	MemoryContext caller;
@@ -107,7 +109,6 @@ store_argument(const Fetch *fetch)
 	doc_set_string(argument, "key", fetch->lookup->store_key);
 	doc_set_string(argument, "load",
 				   psprintf(INT64_FORMAT, loads_latest(fetch->asker, fetch->lookup->feed)));
-	doc_set_string(argument, "layer", fetch->asker->layer->version);
 	return argument;
 }
 
@@ -115,8 +116,7 @@ static bool
 read_stored(Fetch *fetch)
 {
 	Doc *row = doc_at(catalog_run("SELECT items FROM metric_agent.lookups"
-								  " WHERE key = $1 ->> 'key' AND load = $1 ->> 'load'"
-								  " AND layer_version = $1 ->> 'layer'",
+								  " WHERE key = $1 ->> 'key' AND load = $1 ->> 'load'",
 								  store_argument(fetch)),
 					  0);
 
@@ -136,9 +136,8 @@ write_stored(const Fetch *fetch)
 		return;
 	doc_set(argument, "items", fetch->items);
 	catalog_run("INSERT INTO metric_agent.lookups"
-				" VALUES ($1 ->> 'key', $1 ->> 'load', $1 ->> 'layer', $1 -> 'items')"
-				" ON CONFLICT (key) DO UPDATE SET load = excluded.load,"
-				" layer_version = excluded.layer_version, items = excluded.items",
+				" VALUES ($1 ->> 'key', $1 ->> 'load', $1 -> 'items')"
+				" ON CONFLICT (key) DO UPDATE SET load = excluded.load, items = excluded.items",
 				argument);
 }
 
