@@ -144,6 +144,12 @@ apply_hint(Parse *parse, List *bindings, Span *field)
 	return hinted;
 }
 
+static int
+score_noun(const Parse *parse, const Binding *binding, const void *noun)
+{
+	return binding->route->dimension == NULL || !gloss_is_in_name(binding->route->dimension, noun);
+}
+
 static bool
 names_a_role(const Parse *parse, const Span *field)
 {
@@ -163,6 +169,7 @@ apply_hints(Parse *parse, List *bindings, const Span *span, Shade cue)
 {
 	const RoleSet between = ROLES_LINKING | ROLE(NOT) | ROLE(ONLY);
 	Span *before = span_before_in_clause(parse, span, between);
+	Span *after = span_after_in_clause(parse, span, 0);
 
 	if (before == NULL && (span_marks(parse, span) & MARK_STOP))
 		before = span_before(parse, span, 0);
@@ -172,7 +179,9 @@ apply_hints(Parse *parse, List *bindings, const Span *span, Shade cue)
 		(span_roles_between(before, span) & ROLE(DIRECTION)) &&
 		span_head(parse, before)->is_plural && names_a_role(parse, before))
 		before = NULL;
-	bindings = apply_hint(parse, bindings, span_after_in_clause(parse, span, 0));
+	if (span_is(after, ROLE(UNKNOWN) | ROLE(GLOSS)))
+		bindings = narrow(parse, bindings, score_noun, span_head(parse, after));
+	bindings = apply_hint(parse, bindings, after);
 	return apply_hint(parse, bindings, before);
 }
 

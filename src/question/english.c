@@ -160,8 +160,9 @@ english_is(const char *word, WordClass word_class)
 {
 	WordMap *map = tables()->classes[word_class];
 
-	return wordmap_has(map, word) || ((ends_with(word, "s") || word_class == WORDS_GENERIC) &&
-									  wordmap_has(map, english_singular(word)));
+	return wordmap_has(map, word) ||
+		   ((ends_with(word, "s") || word_class == WORDS_GENERIC || word_class == WORDS_ACTOR) &&
+			wordmap_has(map, english_singular(word)));
 }
 
 bool

@@ -124,6 +124,12 @@ typedef struct Keyword
 	const char *words; /* its phrases, parted by "|" */
 } Keyword;
 
+typedef struct Paraphrase
+{
+	const char *phrases; /* parted by "|" */
+	const char *words;	 /* they stand for the one of these that fits a name in the layer */
+} Paraphrase;
+
 typedef enum WordClass
 {
 	WORDS_CLITIC,
@@ -144,7 +150,8 @@ typedef enum WordClass
 	WORDS_UNIT,
 	WORDS_DEGREES,
 	WORDS_GENERIC, /* after a value, they only say what kind of thing it is */
-	WORDS_STRETCH, /* so do these beside a range of dates */
+	WORDS_ACTOR,   /* as a verb's subject, they mean everyone */
+	WORDS_STRETCH, /* beside a range of dates, they only say that it is one */
 	WORDS_NO_VALUE,
 	WORDS_SOURCE,
 	WORDS_TARGET,
@@ -194,6 +201,7 @@ extern const List *english_vocabulary(void);
 /* The tables. Each array ends with an empty entry. */
 extern const Keyword english_keywords[];
 extern const char *const english_classes[WORD_CLASS_COUNT];
+extern const Paraphrase english_paraphrases[];
 extern const char english_ordinary_words[];
 extern const char english_place_names[];
 extern const char english_spellings[];

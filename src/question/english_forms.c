@@ -54,9 +54,23 @@ const char english_echoes[] =
 	"new=win,won,attract,attracted,land,landed,onboard,onboarded,sign,signed,welcome,welcomed "
 	"open=new,raise,raised,create,created,file,filed,submit,submitted "
 	"create=new,raise,raised,open,opened "
-	"sell=shift,shifted rain=fall,fell,fallen precipitation=fall,fell,fallen "
+	"sell=shift revenue=spend,spent receive=arrive,arrived rain=fall,fell,fallen precipitation=fall,fell,fallen "
 	"cost=spend,spent,pay,paid time=spend,spent,long hour=spend,spent,logged,worked "
 	"mile=travel,travelled,traveled,cover,covered distance=travel,travelled,traveled,cover,covered";
+
+const Paraphrase english_paraphrases[] = {
+	{"how long", "time duration length"},
+	{"how far", "distance miles"},
+	{"how fast|how quickly", "speed"},
+	{"how late|how many minutes late", "delay"},
+	{"how hot|how warm|how cold", "temperature"},
+	{"how full", "occupancy utilization"},
+	{"took off|take off|taken off", "departed"},
+	{"takeoffs|take offs", "departures"},
+	{"called off|call off|scrapped", "cancelled"},
+	{"shifted", "sold"},
+	{"paid back|pay back|gave back|give back|given back", "refunded"},
+	{0}};
 
 const char english_months[] =
 	"1=january,jan 2=february,feb 3=march,mar 4=april,apr 5=may 6=june,jun 7=july,jul "
@@ -106,7 +120,9 @@ const char *const english_classes[WORD_CLASS_COUNT] = {
 	[WORDS_DEGREES] = "fahrenheit celsius centigrade f c",
 	[WORDS_GENERIC] =
 		"member person item good product gear equipment jet segment tier category type class "
-		"brand range market region area side",
+		"brand range market region area side fleet sector route lane leg problem issue charge night book "
+		"portfolio introduced sourced driven related branded",
+	[WORDS_ACTOR] = "person customer client guest shopper",
 	[WORDS_STRETCH] =
 		"period timeframe window span range stretch spring summer autumn winter season",
 	[WORDS_NO_VALUE] = "none unknown unspecified missing null na unassigned",

@@ -45,8 +45,14 @@ const Keyword english_keywords[] = {
 	 "talk me through|i think|i guess|maybe|perhaps|possibly|basically|simply|for the record|"
 	 "if you would|when you get a sec|when you have a sec|no rush|ta|thank|appreciated|great|"
 	 "cool|alright|um|hmm|oh|by the way|dig up|dig out|print|output|export|draw|visualise|"
-	 "visualize|see how|lookup|retrieve|ballpark|precisely|precise|in full|something|anything|"
-	 "going"},
+	 "visualize|lookup|retrieve|ballpark|precisely|precise|in full|something|anything|going|"
+	 "require|required|hope|hoping|hoped|was hoping|if that not too much trouble|"
+	 "if it not too much trouble|if not too much trouble|is there any way to|is there a way to|"
+	 "any way to|ooh|ah|aha|very|later|later on|subsequently|eventually|already|please state|"
+	 "come out|came out|i e|sorry if this is obvious|silly question|dumb question|new here|"
+	 "help me understand|understand|interested|keen to|able to|be able to|mind|advise|"
+	 "let me know|got a sec|spit out|run the numbers on|grid|matrix|pivot|comparative|"
+	 "comparatives|for context"},
 	{ROLE_ARTICLE, SHADE_NONE, 0, NULL, "a|an|the|our|my|your|their|its|those|these|own"},
 
 	/* Verbs too light to say which metric is meant. */
@@ -63,17 +69,19 @@ const Keyword english_keywords[] = {
 	 "notch|notched|turn out|turned out|fare|fared|work out at|work out to|worked out at|"
 	 "worked out to|sit at|sitting at|sat at|run at|running at|ran at|take place|took place|"
 	 "incur|incurred|attain|attained|suffer|suffered|accounting for|making up|seeing|taking|"
-	 "drives"},
+	 "drives|sit|sits|sitting|hold|holds|holding|had to|have had to|have to"},
 	{ROLE_VERB, SHADE_ADDS, 0, NULL,
 	 "generate|generates|generated|generating|come in|came in|bring|brings|brought|bring in|"
 	 "brings in|brought in|bringing in|gain|gained|acquire|acquired|earn|earned|take in|"
-	 "took in|pulled in|pull in|receive|received|rack up|racked up"},
+	 "took in|pulled in|pull in|receive|received|rack up|racked up|picked up|pick up|drew|"
+	 "draw in|drew in"},
 
 	/* Their words mean nothing apart, and together something that no rule knows. */
 	{ROLE_UNKNOWN, SHADE_NONE, 0, NULL,
 	 "in use|is used|are used|were used|being used|should we have|should have|should be|"
 	 "could have|could we have had|would have|can we handle|can we take|can we make|get done|"
-	 "got done|made it to|make it to|is available|are available|were available"},
+	 "got done|made it to|make it to|is available|are available|were available|most likely|"
+	 "least likely|more likely|less likely"},
 	{ROLE_PREPOSITION, SHADE_NONE, 0, NULL,
 	 "in|on|at|for|during|via|through|thru|within|throughout|among|amongst|inside|using|"
 	 "due to|because|because of|caused by|attributed to|attributable to|in relation to|"
@@ -113,7 +121,7 @@ const Keyword english_keywords[] = {
 	 "single overall number|single overall figure|single combined number|"
 	 "single combined figure|single combined total|one amount|single amount|as one|"
 	 "collectively|jointly|lumped together|rolled up|pooled|one rate|single rate|"
-	 "one overall rate|one combined rate|one average|single average"},
+	 "one overall rate|one combined rate|one average|single average|one value|single value"},
 	{ROLE_DIRECTION, SHADE_FROM, 0, NULL,
 	 "from|out of|ex|departing|departing from|leaving|leaving from|originating|"
 	 "originating in|originating at|originating from|coming from|flying from|flying out of|"
@@ -128,7 +136,10 @@ const Keyword english_keywords[] = {
 	{ROLE_BY, SHADE_NONE, 0, NULL,
 	 "by|grouped by|group by|split by|split out by|split up by|split across|split between|"
 	 "broken down by|broken out by|broken up by|break down by|breakdown by|breakdown per|"
-	 "broken down per|split per|segmented by|sliced by|cut by|bucketed by|vary by|differ by"},
+	 "broken down per|split per|segmented by|sliced by|cut by|bucketed by|vary by|differ by|"
+	 "analysed by|analyzed by|categorised by|categorized by|broken into|split into|"
+	 "divided among|divide up among|divide among|divide between|summarised by|summarized by|"
+	 "aggregated by|tabulated by"},
 	{ROLE_PER, SHADE_NONE, 0, NULL, "per|one row per|a row per|one line per"},
 	{ROLE_EACH, SHADE_NONE, 0, NULL,
 	 "each|every|each of|each one|apiece|for each|in each|on each|one row for each|"
@@ -142,7 +153,9 @@ const Keyword english_keywords[] = {
 	 "separately|individually|side by side|next to each other|both|compare|comparing|"
 	 "comparison|comparison of|as separate rows|one row each|a row each|one line each|"
 	 "one number each|one figure each|in separate rows|on separate rows|shown separately|"
-	 "listed separately|respectively"},
+	 "listed separately|respectively|each on its own line|each on its own row|on its own line|"
+	 "on separate lines|as separate lines|as separate figures|as separate numbers|one by one|"
+	 "a line each|a figure each|a number each"},
 	{ROLE_VERSUS, SHADE_NONE, 0, NULL,
 	 "versus|against|compared with|compared to|compared against|compare with|compare to|"
 	 "compare against|compares with|compares to|relative to|in comparison with|"
@@ -157,8 +170,8 @@ const Keyword english_keywords[] = {
 	 "everywhere except|everyone except|anywhere but|anywhere except|anything other than|"
 	 "anywhere other than|leaving out|leave out|leaving aside|ignoring|ignore|omitting|omit|"
 	 "not counting|not including|not include|not count|exclusive of|with the exception of|"
-	 "take out|taking out|strip out|stripping out|remove|removing|filter out|filtering out|"
-	 "<>"},
+	 "take out|taking out|strip out|stripping out|remove|removing|filter out|filtering out|<>|"
+	 "bar|barring|all bar|save for"},
 	{ROLE_NOT, SHADE_PREFIX, 0, NULL, "non"},
 	{ROLE_NOT, SHADE_POSTFIX, 0, NULL,
 	 "excluded|left out|omitted|removed|ignored|not included|not counted|taken out|"
@@ -177,7 +190,8 @@ const Keyword english_keywords[] = {
 	{ROLE_GRAIN, SHADE_NONE, GRAIN_HOUR, NULL, "hour|hours"},
 	{ROLE_GRAIN, SHADE_ADVERB, GRAIN_HOUR, NULL, "hourly|hour by hour"},
 	{ROLE_GRAIN, SHADE_NONE, GRAIN_DAY, NULL, "day|days|date|dates|single day|calendar day"},
-	{ROLE_GRAIN, SHADE_ADVERB, GRAIN_DAY, NULL, "daily|day by day|day to day"},
+	{ROLE_GRAIN, SHADE_ADVERB, GRAIN_DAY, NULL,
+	 "daily|day by day|day to day|night by night|nightly"},
 	{ROLE_GRAIN, SHADE_NONE, GRAIN_WEEK, NULL, "week|weeks"},
 	{ROLE_GRAIN, SHADE_ADVERB, GRAIN_WEEK, NULL, "weekly|week by week|week to week"},
 	{ROLE_GRAIN, SHADE_NONE, GRAIN_MONTH, NULL, "month|months|single month"},
@@ -203,18 +217,19 @@ const Keyword english_keywords[] = {
 	{ROLE_SHIFT, SHADE_NONE, GRAIN_DAY, NULL, "dod|day on day|day over day"},
 	{ROLE_SHIFT, SHADE_NONE, 0, NULL, "period over period|period on period"},
 	{ROLE_CHANGE, SHADE_NONE, 0, NULL,
-	 "change|changed|changes|difference|differ|increase|increased|decrease|decreased|rise|"
-	 "rose|risen|fall|fell|fallen|drop|dropped|decline|declined|move|moved|movement|improve|"
-	 "improved|shrink|shrank|go up|went up|go down|went down|rise or fall|"
-	 "increase or decrease|grow or shrink|by how much|by how many|how much more|"
-	 "how much less|how many more|how many fewer|how much higher|how much lower|absolute|"
-	 "absolute change|in absolute terms|variance|spike|spiked|dip|dipped"},
+	 "change|changed|changes|difference|differ|increase|increased|decrease|decreased|rise|rose|"
+	 "risen|fall|fell|fallen|drop|dropped|decline|declined|move|moved|movement|improve|"
+	 "improved|shrink|shrank|go up|went up|go down|went down|rise or fall|increase or decrease|"
+	 "grow or shrink|by how much|by how many|how much more|how much less|how many more|"
+	 "how many fewer|how much higher|how much lower|absolute|absolute change|in absolute terms|"
+	 "variance|spike|spiked|dip|dipped|how many more or fewer|how much more or less|"
+	 "how much higher or lower|delta in|swing"},
 	{ROLE_CHANGE, SHADE_OPEN, 0, NULL,
 	 "more|less|fewer|higher|lower|better|worse|bigger|smaller|up or down|go up or down|"
 	 "higher or lower|more or less|more or fewer|better or worse"},
 	{ROLE_CHANGE, SHADE_RELATIVE, 0, NULL,
 	 "growth|growth rate|grow|grew|grown|growing|percent change|percentage change|"
-	 "percent growth|percentage growth|rate of change"},
+	 "percent growth|percentage growth|rate of change|how fast|how quickly"},
 	{ROLE_EXTENT, SHADE_ALL_TIME, 0, NULL,
 	 "ever|all time|of all time|for all time|over all time|alltime|lifetime|on all data|"
 	 "all data|all the data|across all time|all years|across all years|since the beginning|"
@@ -230,7 +245,7 @@ const Keyword english_keywords[] = {
 	{ROLE_EXTENT, SHADE_LATEST, 0, NULL, "current|latest|most recent"},
 	{ROLE_EXTENT, SHADE_CLOSING, 0, NULL,
 	 "closing|ending|end of|the end of|period end|end of period|end of the period|balance|"
-	 "snapshot|close out|closed out"},
+	 "snapshot|close out|closed out|cob|close of business|eod|end of day|close of play"},
 	{ROLE_EXTENT, SHADE_CLOSING, GRAIN_MONTH, NULL, "month end|end of month|end of the month"},
 	{ROLE_EXTENT, SHADE_CLOSING, GRAIN_QUARTER, NULL,
 	 "quarter end|end of quarter|end of the quarter"},
@@ -258,15 +273,15 @@ const Keyword english_keywords[] = {
 	{ROLE_EXTREME, SHADE_LOW, 0, "temperature", "coldest|coolest"},
 	{ROLE_EXTREME, SHADE_HIGH, 0, "rain", "wettest|rainiest"},
 	{ROLE_EXTREME, SHADE_LOW, 0, "rain", "driest"},
-	{ROLE_EXTREME, SHADE_TOP, 0, NULL, "top"},
+	{ROLE_EXTREME, SHADE_TOP, 0, NULL, "top|number 1|number one|no 1"},
 	{ROLE_EXTREME, SHADE_BOTTOM, 0, NULL, "bottom"},
 	{ROLE_EXTREME, SHADE_BEST, 0, NULL, "best|strongest|best performing|top performing"},
 	{ROLE_EXTREME, SHADE_WORST, 0, NULL, "worst|weakest|poorest|worst performing"},
-	{ROLE_EXTREME, SHADE_FAST, 0, NULL, "fastest|quickest|leading|led"},
-	{ROLE_EXTREME, SHADE_SLOW, 0, NULL, "slowest"},
+	{ROLE_EXTREME, SHADE_FAST, 0, NULL, "fastest|quickest|leading|led|fastest moving"},
+	{ROLE_EXTREME, SHADE_SLOW, 0, NULL, "slowest|slowest moving"},
 	{ROLE_SORT, SHADE_NONE, 0, NULL,
-	 "rank|ranked|ranking|rankings|rank order|ranked by|sort|sorted|sort by|sorted by|"
-	 "in order|in order of|league table|leaderboard"},
+	 "rank|ranked|ranking|rankings|rank order|ranked by|sort|sorted|sort by|sorted by|in order|"
+	 "in order of|league table|leaderboard|order the|order them|arrange|arranged|ordered from"},
 	{ROLE_SORT, SHADE_HIGH, 0, NULL,
 	 "descending|desc|descending order|in descending order|decreasing order|top first|"
 	 "top to bottom|highest first|highest at the top|highest on top|high first|"
@@ -325,7 +340,7 @@ const Keyword english_keywords[] = {
 	{ROLE_QUANTITY, SHADE_DISTINCT, 0, NULL, "distinct|different|unique|separate|individual"},
 	{ROLE_UNIT, SHADE_MONEY, 0, "eur", "eur|euro|euros"},
 	{ROLE_UNIT, SHADE_MONEY, 0, "usd", "usd|dollar|dollars|us dollars|$"},
-	{ROLE_UNIT, SHADE_MONEY, 0, "gbp", "gbp|sterling|pounds sterling"},
+	{ROLE_UNIT, SHADE_MONEY, 0, "gbp", "gbp|sterling|pounds sterling|pounds|pound|quid"},
 	{ROLE_UNIT, SHADE_MONEY, 0, "jpy", "jpy|yen"},
 	{ROLE_UNIT, SHADE_MONEY, 0, "chf", "chf|francs"},
 	{ROLE_UNIT, SHADE_MONEY, 0, "inr", "inr|rupees"},
@@ -344,5 +359,6 @@ const Keyword english_keywords[] = {
 	 "pitch|project|auditors|auditor|investors|leadership|management|exec|execs|director|vp|"
 	 "editor|writing|preparing|prepping|drafting|working on|putting together|pulling together|"
 	 "putting|building|updating|presenting|researching|closing the books|meeting with|catch up|"
-	 "sync|offsite|one on one|all hands"},
+	 "sync|offsite|one on one|all hands|reconciliation|filing|recon|workshop|interview|school|"
+	 "homework|thesis|essay"},
 	{0}};

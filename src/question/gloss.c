@@ -88,9 +88,9 @@ gloss_describes(const Parse *parse, const Metric *metric, const Token *token)
 	return word->is_verb ? !token->is_plural : !gloss->has_and;
 }
 
-/* Whether a dimension is named for the event that a verb tells of. */
+/* Whether a word is in the name of a dimension, or of its column. */
 bool
-gloss_names_event(const Dimension *dimension, const Token *token)
+gloss_is_in_name(const Dimension *dimension, const Token *token)
 {
 	const Sentence *name =
 		sentence_stem(sentence_split(psprintf("%s %s", dimension->naming.name, dimension->expr)));
@@ -107,7 +107,7 @@ gloss_is_of_dimension(const Dimension *dimension, const Token *token)
 
 	if (dimension == NULL || token->is_plural)
 		return false;
-	if (gloss_names_event(dimension, token))
+	if (gloss_is_in_name(dimension, token))
 		return token->is_verb;
 	description = split_description(&dimension->naming);
 	word = find_stem(description, lexicon_head_end(description), token->stem);

@@ -13,6 +13,14 @@ make_filler(Span *first, Span *last)
 		span_retype(span, ROLE_FILLER);
 }
 
+/* Makes it a keyword that some rule has yet to place. */
+static void
+rebind(Span *span, Role role, Shade shade)
+{
+	*span = (Span){role, span->index, span->first, span->end,
+				   .keyword = {.role = role, .shade = shade}};
+}
+
 /* "Including tax", where the description says so too. */
 static void
 pass_over_restatement(Parse *parse, Span *marker)
@@ -147,8 +155,13 @@ only_names_period(const Parse *parse, const Span *span)
 
 	if (span->role == ROLE_UNKNOWN && strcmp(word, "period") == 0)
 		return span_is(next, ROLE(PERIOD)) || span_is(before, ROLE(PERIOD));
+	if (span->role == ROLE_GRAIN && span_says(parse, span_after(parse, span, 0), "=") &&
+		span_is(span_after(parse, span + 1, 0), ROLE(PERIOD)))
+		return span->keyword.number == (int) span[2].period->from.grain;
 	if (!span_is(next, ROLE(PERIOD)))
 		return false;
+	if (span_says(parse, span, "night of"))
+		return next->period->from.grain == GRAIN_DAY;
 	if (span->role == ROLE_UNKNOWN)
 		return next->period->shape == SHAPE_RANGE && english_is(word, WORDS_STRETCH);
 	return span->role == ROLE_GRAIN && span->keyword.shade != SHADE_ADVERB &&
@@ -169,6 +182,29 @@ only_adorns_name(const Parse *parse, const Span *span)
 	if (span_says(parse, span, "full name|full names"))
 		return true;
 	return english_is(span_head(parse, span)->word, WORDS_TITLE) && span_is(next, ROLE(VALUE));
+}
+
+/* "Hotel by hotel" */
+static bool
+is_repeated_after_by(const Parse *parse, const Span *span)
+{
+	const Span *by = span_after_in_clause(parse, span, 0);
+	const Span *again = span_after_in_clause(parse, by, 0);
+
+	return span->role == ROLE_FIELD && span_is(by, ROLE(BY)) && span_is(again, ROLE(FIELD)) &&
+		   strcmp(span_head(parse, span)->word, span_head(parse, again)->word) == 0;
+}
+
+/* "State the ...", "Include the totals" */
+static bool
+is_command(const Parse *parse, const Span *span)
+{
+	const Span *next = span_after_in_clause(parse, span, ROLE(ARTICLE));
+
+	if (span_before_in_clause(parse, span, ROLE(FILLER) | ROLE(AND)) != NULL)
+		return false;
+	return span_says(parse, span, "state the") ||
+		   (span_says(parse, span, "include") && span_is(next, ROLE(VAGUE) | ROLE(QUANTITY)));
 }
 
 /* "Is revenue up?" */
@@ -216,19 +252,31 @@ settle_by_place(Parse *parse, Span *span)
 	else if (span->role == ROLE_COMPARATOR &&
 			 span_says(parse, span, "more|less|fewer|higher|lower") &&
 			 is_comparable(span_after(parse, span, ROLES_LINKING)))
-		*span = (Span){ROLE_VERSUS, span->index, span->first, span->end,
-					   .keyword = {.role = ROLE_VERSUS}};
+		rebind(span, ROLE_VERSUS, SHADE_NONE);
 	else if (only_names_period(parse, span) || only_adorns_name(parse, span))
 		span_retype(span, ROLE_FILLER);
 	else if (span->role == ROLE_UNKNOWN && span_is(next, ROLE(PERIOD)) &&
 			 span_says(parse, span, "end|ended|close|closed|finish|finished|exit|exited") &&
-			 span_says(parse, span_after(parse, next, 0), "with|at|on"))
-		*span = (Span){ROLE_EXTENT, span->index, span->first, span->end,
-					   .keyword = {ROLE_EXTENT, SHADE_CLOSING}};
+			 (span_after_in_clause(parse, next, 0) == NULL ||
+			  span_says(parse, next + 1, "with|at|on")))
+		rebind(span, ROLE_EXTENT, SHADE_CLOSING);
 	else if (span_says(parse, span, "is available|are available") && parse->metrics == NIL)
 		span_retype(span, ROLE_LIST);
+	else if (span->role == ROLE_RELATIVE && span->end > span->first + 1 && before == NULL &&
+			 span_is(next, ROLE(FIELD) | ROLE(GRAIN) | ROLE(DATE_PART) | ROLE(NUMBER) |
+							   ROLE(WEEKDAYS) | ROLE(CALENDAR) | ROLE(OF)))
+		span_retype(span, ROLE_WHICH);
+	else if (span_says(parse, span, "+") &&
+			 !span_is(before,
+					  ROLE(NUMBER) | ROLE(VALUE) | ROLE(METRIC) | ROLE(PERIOD) | ROLE(TERM)))
+		span_retype(span, ROLE_AND);
+	else if (span_says(parse, span, "order by") && before == NULL && span->index > 0 &&
+			 span->role != ROLE_METRIC)
+		rebind(span, ROLE_SORT, SHADE_NONE);
+	else if (is_repeated_after_by(parse, span) || is_command(parse, span))
+		span_retype(span, ROLE_FILLER);
 	else if (tells_direction(parse, span))
-		*span = (Span){ROLE_CHANGE, span->index, span->first, span->end, .keyword = {ROLE_CHANGE}};
+		rebind(span, ROLE_CHANGE, SHADE_NONE);
 	else if (addresses_reader(parse, span))
 		span_retype(span, ROLE_FILLER);
 	else if (span->role == ROLE_VERB)

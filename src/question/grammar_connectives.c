@@ -72,8 +72,8 @@ allows(const Parse *parse, const Span *span)
 			return has_rows_to_compare(parse) &&
 				   !span_is(next, ROLE(FIELD) | ROLE(GRAIN) | ROLE(UNKNOWN));
 		case ROLE_ACROSS:
-			return span_is(next,
-						   ROLE(VALUE) | ROLE(FIELD) | ROLE(TERM) | ROLE(PERIOD) | ROLE(NUMBER));
+			return span_is(next, ROLE(VALUE) | ROLE(FIELD) | ROLE(TERM) | ROLE(PERIOD) |
+									 ROLE(NUMBER) | ROLE(WEEKDAYS));
 		case ROLE_SPLIT:
 			return parse->groupings != NIL || parse->is_follow_up;
 		case ROLE_SEPARATELY:
@@ -101,6 +101,9 @@ allows(const Parse *parse, const Span *span)
 		case ROLE_EVERYWHERE:
 			return true;
 		case ROLE_INCLUDING:
+			if (span->keyword.shade == SHADE_POSTFIX)
+				return span->index > 0 && span_is(span - 1, ROLE(METRIC)) &&
+					   span_says(parse, span - 1, "with");
 			return span->keyword.shade == SHADE_CONTAINS &&
 				   span_says(parse, span, "with|had|have|has|at least|one or more") &&
 				   span_is(span_after(parse, span, ROLE(QUANTITY) | ROLE(EXTREME)),
@@ -109,6 +112,17 @@ allows(const Parse *parse, const Span *span)
 		default:
 			return false;
 	}
+}
+
+static bool
+asks_where_it_stands(const Parse *parse, const Span *where)
+{
+	for (const Span *span = where; span != NULL; span = span_after(parse, span, 0))
+	{
+		if (span_says(parse, span, "stand|stood|sit|end up|ended up|come out|finish"))
+			return span_says(parse, where, "where");
+	}
+	return false;
 }
 
 /* Words that are harmless nearly everywhere. */
@@ -121,9 +135,10 @@ objects(const Parse *parse, const Span *span)
 		return span_is(span, ROLE(DIRECTION) | ROLE(PREPOSITION)) && span_is(next, ROLE(PERIOD)) &&
 			   !has_rows_to_compare(parse);
 	if (span_has(span, ROLE_RELATIVE, SHADE_OPEN))
-		return parse->groupings == NIL &&
+		return parse->groupings == NIL && !asks_where_it_stands(parse, span) &&
 			   span_before(parse, span, ROLES_LINKING | ROLE(PERIOD)) == NULL;
-	return false;
+	return span->role == ROLE_LIST && parse->metrics != NIL &&
+		   span_says(parse, span, "available|possible");
 }
 
 static bool
@@ -164,7 +179,12 @@ grammar_connectives(Parse *parse)
 		return;
 	if (span_find(parse, ROLE(FORECAST)) != NULL ||
 		(is_in_the_future(parse) && parse->metrics != NIL))
+	{
 		parse->decline = decline_make(
 			DECLINE_FORECAST,
 			"That asks about the future, and the data records only what has happened.");
+
+		/* Of two loose fits, one that looks forward is the one meant. */
+		parse->cost += COST_INEXACT;
+	}
 }

@@ -109,7 +109,7 @@ may_be_any(const Parse *parse, const Span *span)
 		if (!metric_is_count(metric))
 			return false;
 	}
-	return span_says(parse, before, "for|bought|purchased|ordered") ||
+	return span_says(parse, before, "for|bought|purchased|ordered|had|have|has") ||
 		   span_is(before, ROLE(METRIC)) ||
 		   span_is(span_after_in_clause(parse, span, 0), ROLE(METRIC));
 }

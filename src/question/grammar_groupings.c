@@ -431,6 +431,16 @@ read_time(Parse *parse, Span *span, const Span *introducer, bool is_listed)
 	DefaultCalendar calendar = calendar_for(parse, span);
 	CustomGrain *custom;
 
+	/* "Which day of the week ...? Just the day." */
+	foreach_ptr (Grouping, grouping, introducer == NULL && !is_listed ? parse->groupings : NIL)
+	{
+		if (grouping->span->role == ROLE_DATE_PART && span_says(parse, span, "day") &&
+			span_says(parse, grouping->span, "day|weekday"))
+		{
+			span->is_placed = true;
+			return NULL;
+		}
+	}
 	if (introducer == NULL && !is_listed && span->keyword.shade != SHADE_ADVERB &&
 		!stands_as_grouping(parse, span, NULL))
 		return NULL;

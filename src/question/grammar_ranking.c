@@ -234,6 +234,21 @@ read_extreme(Parse *parse, const Span *extreme)
 	return true;
 }
 
+/* "Limit 5", as in SQL */
+static void
+read_limit_clause(Parse *parse)
+{
+	foreach_span (span, parse)
+	{
+		Span *number = span_after(parse, span, 0);
+
+		if (!span_says(parse, span, "limit") || !is_count_of_rows(number))
+			continue;
+		parse->ranking.limit = (int) number->number;
+		parse->ranking.is_asked = span->is_placed = number->is_placed = true;
+	}
+}
+
 /* "Countries by revenue" ranks them, though no word says so. */
 static bool
 is_ranked_by_metric(const Parse *parse)
@@ -286,6 +301,7 @@ grammar_ranking(Parse *parse)
 		return;
 	ranking->direction =
 		sorted != 0 ? sorted : (ranking->direction != 0 ? ranking->direction : HIGHEST_FIRST);
+	read_limit_clause(parse);
 	ranking->column = metric == NULL ? NULL : ranking_column(parse, metric);
 	if (metric != NULL && ranking->column == NULL)
 		span_find(parse, ROLE(CHANGE))->is_placed = false;

@@ -87,6 +87,17 @@ sets_total_apart(const Parse *parse, const Span *span)
 		   span_is(span_after(parse, after, 0), ROLE(METRIC));
 }
 
+static bool
+has_new_condition(const Parse *parse, const Span *span)
+{
+	foreach_ptr (Condition, condition, parse->conditions)
+	{
+		if (condition->first > span)
+			return true;
+	}
+	return false;
+}
+
 /* "... and how many were cancelled", "... and which country led" */
 static bool
 starts_second_question(const Parse *parse, const Span *span)
@@ -100,8 +111,7 @@ starts_second_question(const Parse *parse, const Span *span)
 	if (next->role == ROLE_WHICH)
 		return span->role == ROLE_AND && asked != NULL && asked->grouping != NULL &&
 			   list_length(parse->groupings) == 1 && parse->ranking.limit > 0;
-	if (!span_says(parse, next, "how many|how much") ||
-		!has_condition_in(next, end_of(parse), NULL))
+	if (!span_says(parse, next, "how many|how much") || !has_new_condition(parse, span))
 		return false;
 	return span->role == ROLE_AND ||
 		   span_is(span_before(parse, span + 1, ~ROLE(QUANTITY)), ROLE(QUANTITY));
@@ -112,7 +122,12 @@ static bool
 drops_a_metric(const Parse *parse, const Span *span)
 {
 	const Span *before = span_before(parse, span, ROLES_SLIGHT | ROLE(QUANTITY));
+	const Span *after = span_after(parse, span, ROLES_JOINING);
 
+	if (span->role == ROLE_GLOSS && span_is(after, ROLE(METRIC)) &&
+		span_before(parse, span, ~ROLE(METRIC)) == NULL &&
+		(after != span + 1 || (span_marks(parse, after) & MARK_COMMA)))
+		return !span_is(before, ROLE(FIELD) | ROLE(VERB) | ROLE(RELATIVE));
 	if (!span_is(span, ROLE(FIELD) | ROLE(GLOSS)) || span->grouping != NULL ||
 		!span_is(before, ROLES_JOINING) || span_before(parse, span, ~ROLE(METRIC)) == NULL)
 		return false;
@@ -272,6 +287,22 @@ reshapes_groups(const Parse *parse, const Span *span)
 	return true;
 }
 
+/* One noun that qualifies another is no second grouping, nor is a noun in an afterthought. */
+static bool
+groups_by_accident(const Parse *parse, const Span *span)
+{
+	const Span *before = span_before(parse, span, 0);
+
+	if (span->grouping == NULL || span->grouping->span != span ||
+		span->grouping == linitial(parse->groupings) || !span_is(span, ROLE(FIELD) | ROLE(GRAIN)) ||
+		span->keyword.shade == SHADE_ADVERB)
+		return false;
+	if (span->role == ROLE_FIELD && span_is(before, ROLE(FIELD)) && before->grouping != NULL)
+		return span_marks(parse, span) == MARK_SPACE;
+	return span->role == ROLE_GRAIN && span->grouping->introduced_by == ROLE_UNKNOWN &&
+		   !span_head(parse, span)->is_plural;
+}
+
 /* "June by year" is each year's June, and "rolling 12 month" a sum at each month. */
 static bool
 recurs_in_series(const Parse *parse, const Span *span)
@@ -305,8 +336,8 @@ grammar_scope(Parse *parse)
 	static const ScopeTest tests[] = {
 		joins_prepositions, joins_whole_and_part, sets_total_apart,	 starts_second_question,
 		drops_a_metric,		widens_a_filter,	  tells_of_all_rows, asks_for_the_rows,
-		has_no_rivals,		reshapes_ranking,	  reshapes_groups,	 recurs_in_series,
-		selects_by_change};
+		has_no_rivals,		reshapes_ranking,	  reshapes_groups,	 groups_by_accident,
+		recurs_in_series,	selects_by_change};
 
 	/* Readings are compared without these, or one that muddles the words would escape them and win.
 	 */

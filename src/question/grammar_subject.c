@@ -229,14 +229,24 @@ is_described_word(const Parse *parse, Span *span)
 		   noun_model(parse, span) == NULL && gloss_explains(parse, span) && span->is_described;
 }
 
-/* "Gold members" */
+/* "Gold members", "Spanish guests" by a guest country, "how much did people ..." */
 static bool
 is_generic_noun(const Parse *parse, const Span *span)
 {
 	const Span *before = span_before_in_clause(parse, span, 0);
+	const Span *after = span_after_in_clause(parse, span, ROLE(FILLER));
+	const Token *noun = span_head(parse, span);
+	const Route *route =
+		before == NULL || before->condition == NULL ? NULL : before->condition->route;
 
-	return span->role == ROLE_UNKNOWN && !span->is_placed && before != NULL &&
-		   before->condition != NULL && english_is(span_head(parse, span)->word, WORDS_GENERIC);
+	if (span->role != ROLE_UNKNOWN || span->is_placed)
+		return false;
+	if (english_is(noun->word, WORDS_ACTOR) && span_says(parse, before, "did|do|have") &&
+		span_is(after, ROLE(VERB) | ROLE(GLOSS) | ROLE(METRIC)))
+		return true;
+	return before != NULL && before->condition != NULL &&
+		   (english_is(noun->word, WORDS_GENERIC) || (route != NULL && route->dimension != NULL &&
+													  gloss_is_in_name(route->dimension, noun)));
 }
 
 static void
@@ -469,7 +479,7 @@ is_sure(const Parse *parse, const Span *span)
 
 	/* What was "sold" most is as likely to mean units as money, when it is the thing sold. */
 	if (mention->is_verb)
-		return span_find(parse, ROLE(QUANTITY)) != NULL ||
+		return span_find(parse, ROLE(QUANTITY) | ROLE(UNIT)) != NULL ||
 			   (span_is(subject, ROLE(FIELD)) &&
 				!(mention->is_restated && parse->ranking.is_asked));
 	if (!mention->is_doubtful)

@@ -124,6 +124,20 @@ read_years(Parse *parse, Span *span)
 	field->is_placed = true;
 }
 
+/* "Over 65 years", where the dimension is said to be in years. */
+static void
+place_own_unit(const Parse *parse, Span *unit, const Dimension *dimension)
+{
+	const Naming *naming = &dimension->naming;
+
+	if (span_is(unit, ROLE(GRAIN) | ROLE(UNKNOWN)) &&
+		english_is(span_head(parse, unit)->word, WORDS_UNIT) &&
+		strstr(
+			psprintf("%s %s", naming->name, naming->description == NULL ? "" : naming->description),
+			span_head(parse, unit)->lemma) != NULL)
+		span_retype(unit, ROLE_FILLER);
+}
+
 void
 grammar_field_thresholds(Parse *parse)
 {
@@ -146,7 +160,10 @@ grammar_field_thresholds(Parse *parse)
 		}
 		if (route != NULL &&
 			(span_roles_between(bound.first - 1, bound.last + 1) & ROLE(UNIT)) == 0)
+		{
 			parse_add_condition(parse, route->name, route, field)->test = place_bound(&bound, 1);
+			place_own_unit(parse, span_after_in_clause(parse, bound.last, 0), route->dimension);
+		}
 	}
 }
 

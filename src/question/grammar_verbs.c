@@ -40,6 +40,7 @@ realises_a_plan(const Parse *parse, const Span *span)
 	if (span_says(parse, span, "on") && span_is(span_after(parse, span, 0), ROLE(METRIC)))
 		return span_says(parse, span + 1, "budget|target|plan");
 	return span_is(span, ROLE(FILLER) | ROLE(VERB)) && span_says(parse, span, words) &&
+		   !span_is(span_before(parse, span, 0), span_says(parse, span, "ran") ? ROLE(VALUE) : 0) &&
 		   (span_says(parse, span, "actual") ||
 			span_before_in_clause(parse, span, ROLE(FILLER)) != NULL);
 }
@@ -110,7 +111,7 @@ dates_another_event(const Parse *parse, const Span *span)
 	{
 		foreach_ptr (Dimension, dimension, model->dimensions)
 		{
-			if (dimension->grain != GRAIN_NONE && gloss_names_event(dimension, verb))
+			if (dimension->grain != GRAIN_NONE && gloss_is_in_name(dimension, verb))
 				return true;
 		}
 	}

@@ -114,6 +114,9 @@ extern int lexicon_head_end(const Sentence *description);
 extern void lexicon_attach_values(Lexicon *lexicon);
 extern Match *lexicon_match_part(const Lexicon *lexicon, const Sentence *sentence, int first);
 
+/* lexicon_paraphrases.c */
+extern void lexicon_apply_paraphrases(const Lexicon *lexicon, Sentence *sentence);
+
 /* lexicon_typos.c: the one word that an unknown one is clearly nearest to, or NULL */
 extern const char *lexicon_correct(const Lexicon *lexicon, const Token *token);
 

@@ -134,7 +134,13 @@ add_dimension(Names *names, Dimension *dimension)
 	foreach_ptr (const char, text, lexicon_texts(naming))
 		add_name(names, text, sense);
 	foreach_ptr (const char, owner, entity == NULL ? NIL : lexicon_texts(&entity->naming))
-		add_name(names, psprintf("%s %s", owner, naming->name), sense);
+	{
+		foreach_ptr (const char, text, strings_append(list_copy(naming->synonyms), naming->name))
+		{
+			if (cue_of(sentence_split(text)) == SHADE_NONE)
+				add_name(names, psprintf("%s %s", owner, text), sense);
+		}
+	}
 	if (dimension->grain != GRAIN_NONE)
 		return;
 	add_name_parts(names, naming->name, sense);
@@ -149,7 +155,13 @@ add_entity(Names *names, Entity *entity)
 
 	names->entity_directions[entity->index] = direction_of(&entity->naming);
 	foreach_ptr (const char, text, lexicon_texts(&entity->naming))
+	{
+		const Sentence *phrase = sentence_split(text);
+
 		add_name(names, text, sense);
+		if (phrase->count == 2 && strcmp(phrase->tokens[1].word, "number") == 0)
+			phrase_book_add(&names->book, phrase->tokens, 1, sense_with_fit(sense, FIT_PART));
+	}
 	add_name(names, psprintf("%s id", entity->naming.name), sense);
 }
 

@@ -133,6 +133,9 @@ add_flag(Values *values, const Source *source)
 	if (strncmp(name, "is_", 3) == 0 || strncmp(name, "has_", 4) == 0)
 		name = strchr(name, '_') + 1;
 	add_value(values, name, sense, false);
+	if (english_is_verb_form(name))
+		add_value(values, psprintf("un%s", name),
+				  (Sense){.dimension = source->dimension, .value = "false"}, false);
 	foreach_ptr (const char, synonym, naming->synonyms)
 		add_value(values, synonym, sense, false);
 	return true;

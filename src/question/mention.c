@@ -280,6 +280,17 @@ is_understood(const Overlay *overlay, int position)
 		   english_is(word[1].lemma, WORDS_RATE);
 }
 
+/* All transactions are "card" ones if their model is so named, and the metric leaves none out. */
+static bool
+only_names_model(const Metric *metric, const Token *word)
+{
+	const Model *model =
+		metric->kind == METRIC_SIMPLE && metric->filters == NIL ? metric->measure.model : NULL;
+
+	return model != NULL && !word->is_verb && metric->measure.aggregation != AGG_OF_SUM_BOOLEAN &&
+		   strings_contain(string_split(model->naming.name, "_"), word->word);
+}
+
 /* Whether people would still mean this metric: "temperature" for an average one. */
 static bool
 is_shortened(const Setting *setting, const Overlay *overlay)
@@ -290,7 +301,7 @@ is_shortened(const Setting *setting, const Overlay *overlay)
 	bool says_average = phrase->head > 0 && overlay->at[0] >= 0 &&
 						strcmp(phrase->words->tokens[0].word, "average") == 0;
 
-	if (overlay->at[phrase->head] < 0 || phrase->has_link || is_noun ||
+	if (overlay->at[phrase->head] < 0 || phrase->has_link ||
 		english_is(head->lemma, WORDS_MEASURING) ||
 		strcmp(head->word, setting->sentence->tokens[overlay->at[phrase->head]].word) != 0)
 		return false;
@@ -298,8 +309,11 @@ is_shortened(const Setting *setting, const Overlay *overlay)
 	{
 		const Token *word = &phrase->words->tokens[i];
 
-		if (overlay->at[i] < 0 && !english_is(word->lemma, WORDS_AVERAGING) &&
-			!(i > phrase->head && word->is_verb) && !says_average && !is_understood(overlay, i))
+		if (overlay->at[i] >= 0 || only_names_model(phrase->metric, word))
+			continue;
+		if (is_noun ||
+			(!english_is(word->lemma, WORDS_AVERAGING) && !(i > phrase->head && word->is_verb) &&
+			 !says_average && !is_understood(overlay, i)))
 			return false;
 	}
 	return true;
@@ -452,7 +466,13 @@ is_outdone(const List *mentions, const Mention *mention)
 	return false;
 }
 
-/* A shortened name is only as good as any other that the same words are part of. */
+static const Token *
+head_of(const Mention *mention)
+{
+	return &mention->phrase->words->tokens[mention->phrase->head];
+}
+
+/* A shortened name is only as good as any other that ends in the same words. */
 static void
 doubt_shared_parts(const List *mentions)
 {
@@ -461,6 +481,7 @@ doubt_shared_parts(const List *mentions)
 		foreach_ptr (Mention, other, mention->cost == COST_SHORTENED ? mentions : NIL)
 		{
 			if (other->is_partial && other->tokens == mention->tokens &&
+				strcmp(head_of(other)->stem, head_of(mention)->stem) == 0 &&
 				other->metric != mention->metric && other->metric->same_as != mention->metric)
 				make_doubtful(mention);
 		}

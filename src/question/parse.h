@@ -206,7 +206,7 @@ extern List *mentions_find(Question *question);
 extern bool gloss_explains(const Parse *parse, Span *span);
 extern bool gloss_is_of_time(const Parse *parse, const Token *token);
 extern bool gloss_is_of_dimension(const Dimension *dimension, const Token *token);
-extern bool gloss_names_event(const Dimension *dimension, const Token *token);
+extern bool gloss_is_in_name(const Dimension *dimension, const Token *token);
 extern bool gloss_has(const Parse *parse, const Metric *metric, const Token *token);
 extern bool gloss_names_setting(const Parse *parse, int first, Shade cue, int *end);
 extern bool gloss_supports(const Parse *parse, const Mention *mention);

@@ -291,7 +291,7 @@ parse_bound(Cursor *cursor, Point *point, const char *edge)
 }
 
 #define START_OF "the start of|the beginning of|start of|beginning of"
-#define END_OF "the end of|end of|the close of|year end|month end"
+#define END_OF "the end of|end of|the close of|year end|month end|end"
 
 /* A day alone, which takes its month from the range's other end. */
 static bool
@@ -399,7 +399,8 @@ parse_as_of(Cursor *cursor, Period *period)
 
 	period->shape = SHAPE_AS_OF;
 	if (cursor_take(cursor, END_OF "|quarter end|close of") || is_as_of)
-		return parse_point(cursor, &period->from) && period->from.kind != POINT_EARLIER;
+		return !(cursor_peek(cursor, 0)->marks & MARKS_BREAK) &&
+			   parse_point(cursor, &period->from) && period->from.kind != POINT_EARLIER;
 	return parse_point(cursor, &period->from) &&
 		   cursor_take(cursor, "month end|year end|quarter end|close");
 }

@@ -370,7 +370,7 @@ take_part_of_year(Cursor *cursor, Point *point, int *number)
 		set_calendar(point, unit[0] == 'f' ? CALENDAR_FISCAL : CALENDAR_UNSET);
 		*number = digits_of(cursor_peek(cursor, 0), 1, 1);
 		cursor->at++;
-		return true;
+		return !(cursor_peek(cursor, -1)->marks & MARKS_BREAK);
 	}
 	if (cursor_peek(&after, 0)->marks == 0 && cursor_take(&after, "q|h"))
 	{
@@ -387,7 +387,7 @@ take_part_of_year(Cursor *cursor, Point *point, int *number)
 	if (!take_ordinal(cursor, number))
 		return false;
 	set_calendar(point, point_parse_calendar(cursor));
-	point->count = cursor_take(cursor, "half year|half") ? 2 : 1;
+	point->count = cursor_take(cursor, "half year|half|semester") ? 2 : 1;
 	return point->count == 2 || cursor_take(cursor, "quarter");
 }
 
@@ -420,7 +420,9 @@ parse_quarter(Cursor *cursor, Point *point)
 static bool
 parse_week(Cursor *cursor, Point *point)
 {
-	if (!cursor_take(cursor, "iso week|calendar week|week|cw|w"))
+	if (!cursor_take(cursor, "iso week|calendar week|week|cw|w") ||
+		(cursor_peek(cursor, 0)->marks & MARKS_BREAK) ||
+		english_month(cursor_peek(cursor, 1)->word) > 0)
 		return false;
 	point->grain = GRAIN_WEEK;
 	point->week = digits_of(cursor_peek(cursor, 0), 1, 2);

@@ -46,6 +46,7 @@ reader_prepare(Asker *asker, const char *text)
 	question->sentence = sentence;
 	question->corrections = doc_array();
 	correct_typos(question);
+	lexicon_apply_paraphrases(question->lexicon, sentence);
 	question->offers = palloc0(sizeof(Offer) * (sentence->count + 1));
 	for (int i = 0; i < sentence->count; i++)
 	{

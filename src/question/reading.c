@@ -15,7 +15,9 @@ metrics_are_settled(const Findings *findings)
 
 	foreach_span (span, parse)
 	{
-		if (span->role == ROLE_METRIC && (!span->is_placed || span->mention->is_doubtful))
+		if (span->role == ROLE_METRIC &&
+			(!span->is_placed || span->mention->is_doubtful ||
+			 (span->mention->is_partial && span_find(parse, ROLE(UNKNOWN)) != NULL)))
 			return false;
 	}
 	return parse->metrics != NIL && list_length(findings->rivals) == 1;

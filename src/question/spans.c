@@ -89,6 +89,28 @@ is_marked_value(const Parse *parse, const Span *span)
 	return false;
 }
 
+/* A word that is a value too names a thing in "by branch", and in "the Leeds branch". */
+static bool
+is_marked_field(const Parse *parse, const Span *span)
+{
+	const Span *before = parse->span_count == 0 ? NULL : &parse->spans[parse->span_count - 1];
+	int end = span->end;
+
+	if (english_keyword(parse->question->sentence, span->first, &end) != NULL)
+		return false;
+	foreach_ptr (Sense, value, span_is(before, ROLE(VALUE)) ? before->senses : NIL)
+	{
+		foreach_ptr (Sense, sense, span->senses)
+		{
+			if (value->dimension != NULL && sense->dimension == NULL &&
+				reach_model_of(parse, sense) == value->dimension->model)
+				return true;
+		}
+	}
+	return span_is(before,
+				   ROLE(BY) | ROLE(PER) | ROLE(EACH) | ROLE(WHICH) | ROLE(EXTREME) | ROLE(NUMBER));
+}
+
 static Standing
 standing_of(const Parse *parse, const Span *span)
 {
@@ -105,7 +127,8 @@ standing_of(const Parse *parse, const Span *span)
 		return is_reached ? STANDING_LOOSE_REACHED : STANDING_LOOSE;
 	if (!is_reached)
 		return STANDING_UNREACHED;
-	if (span->role == ROLE_TERM || (span->role == ROLE_VALUE && is_marked_value(parse, span)))
+	if (span->role == ROLE_TERM ||
+		(span->role == ROLE_VALUE ? is_marked_value(parse, span) : is_marked_field(parse, span)))
 		return STANDING_MARKED_NAME;
 	return span->role == ROLE_VALUE && !is_near ? STANDING_FAR_VALUE : STANDING_NAME;
 }

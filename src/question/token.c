@@ -280,7 +280,10 @@ sentence_stem(Sentence *sentence)
 								!english_is(token[-1].word, WORDS_BEFORE_NOUN);
 
 		token->stem = token->is_number ? token->word : english_stem(token->lemma);
-		token->is_verb = may_be_bare_verb || english_is_verb_form(token->word);
+		token->is_verb =
+			may_be_bare_verb ||
+			(i > 1 && strcmp(token[-1].word, "to") == 0 && strcmp(token[-2].word, "had") == 0) ||
+			english_is_verb_form(token->word);
 		if (english_is(token->word, WORDS_AUXILIARY))
 			auxiliary = i;
 	}

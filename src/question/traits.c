@@ -115,7 +115,9 @@ metric_has_unit(const Metric *metric, const Span *span, const Token *token)
 	const Sentence *unit = sentence_split(metric->unit == NULL ? "" : metric->unit);
 
 	if (span->role == ROLE_UNIT && span->keyword.name != NULL)
-		return keyword != NULL && string_equal(keyword->name, span->keyword.name);
+		return (keyword != NULL && string_equal(keyword->name, span->keyword.name)) ||
+			   (strcmp(token->lemma, "pound") == 0 && unit->count == 1 &&
+				strncmp(unit->tokens[0].word, "lb", 2) == 0);
 	for (int i = 0; i < unit->count; i++)
 	{
 		if (strcmp(unit->tokens[i].lemma, token->lemma) == 0)

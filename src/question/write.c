@@ -229,14 +229,24 @@ add_ranking(Doc *request, const Parse *parse)
 static void
 add_timing(Doc *request, const Parse *parse)
 {
-	const Timing *timing = &parse->timing;
+	Timing timing = parse->timing;
 
-	if (timing->ranges != NIL)
-		write_period(member(request, "filters", DOC_OBJECT), parse->asker, "metric_time", timing);
-	if (timing->is_open)
+	/* Rows that are kept by month cannot be joined to a daily calendar. */
+	foreach_ptr (Metric, metric, parse->metrics)
+	{
+		foreach_ptr (Metric, leaf, metric_leaves(metric))
+		{
+			if (timing.custom != NULL && leaf->measure.time != NULL &&
+				leaf->measure.time->grain > GRAIN_DAY)
+				timing.custom = NULL;
+		}
+	}
+	if (timing.ranges != NIL)
+		write_period(member(request, "filters", DOC_OBJECT), parse->asker, "metric_time", &timing);
+	if (timing.is_open)
 		doc_set_string(request, "completeness", "latest_complete");
-	if (timing->compare != NULL)
-		doc_set_string(request, "compare", timing->compare);
+	if (timing.compare != NULL)
+		doc_set_string(request, "compare", timing.compare);
 	foreach_ptr (Metric, metric, parse->metrics)
 	{
 		if (metric_is_balance(metric) || metric_is_cumulative(metric))
