@@ -52,6 +52,11 @@ is_appointment(const Parse *parse, const Span *span)
 static bool
 is_talk(const Parse *parse, const Span *span)
 {
+	foreach_ptr (Mention, mention, span->role == ROLE_UNKNOWN ? parse->question->mentions : NIL)
+	{
+		if (!mention->is_doubtful && (mention->tokens & TOKEN_BIT(span->first)))
+			return false;
+	}
 	return span_is(span, ROLES_IDLE | ROLE(UNKNOWN) | ROLE(GRAIN)) || is_appointment(parse, span);
 }
 
