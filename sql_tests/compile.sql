@@ -48,6 +48,8 @@ SELECT show('{"metrics": ["on_hand"], "group_by": ["store"], "filters": {"metric
 SELECT show('{"metrics": ["on_hand"], "group_by": ["store"], "filters": {"metric_time__month": "2025-01"}, "share": true}');
 SELECT show('{"metrics": ["on_hand"], "group_by": ["metric_time__month"], "share": true}');
 SELECT show('{"metrics": ["two_day_sales"], "filters": {"metric_time__month": "2025-03"}, "closing": true, "compare": "previous_period"}');
+-- One day needs no "closing".
+SELECT show('{"metrics": ["two_day_sales"], "filters": {"metric_time__day": "2025-03-31"}}');
 
 SELECT show('{"metrics": ["sales"], "group_by": ["sale__kind"], "filters": {"metric_time__month": "2025-03"}, "compare": "previous_period", "order_by": ["-sales"]}');
 SELECT show('{"metrics": ["buyers"], "group_by": ["metric_time__month"], "compare": "previous_bucket"}');

@@ -19,6 +19,13 @@ how many clients churned in 2025
 invoices in IT in 2025
 how many invoices does it show for 2025
 invoices paid by credit card in 2025
+how much MRR did we add in January
+MRR a year ago
+how many subscribers did we end 2025 with
+how many upcoming renewals this month
+how many renewals have we had this year
+how many open tickets do we have
+plan changes to and from Team in 2025
 $$);
 
 \echo -- Words that collide, and near misses that no golden question covers

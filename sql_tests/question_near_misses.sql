@@ -40,6 +40,44 @@ how many loyal customers ordered in 2025
 what will revenue be in December
 $$);
 
+\echo -- More than one request can say
+SELECT pg_temp.read($$
+how many orders in May and how many were cancelled
+total orders and cancelled orders in May
+revenue in 2025 overall and for Germany
+revenue with and without marketplace in 2025
+revenue for Germany and orders for France in June
+what was revenue in June and which country was the biggest
+revenue by country and by channel separately in June
+web revenue including app in May
+how many buyers never used the app
+app-only buyers in 2025
+list new customers in June
+was June our best month for revenue
+total revenue of the top 5 products in 2025
+top product by revenue in each of Germany and France in 2025
+June revenue by year
+countries where revenue fell in June vs May
+monthly orders over 12 months
+orders excluding cancelled and in Germany in June
+$$);
+
+\echo -- Another event, day or whole
+SELECT pg_temp.read($$
+how many orders did we ship in June
+how much revenue should we have made in June
+is revenue up this year
+orders on the weekend of 13 June
+how many orders did we get on Saturday
+latest order
+last year to date revenue
+revenue in the month before June
+most common reason for refunds in 2025
+percentage of cancelled orders by channel in 2025
+I'm writing a piece on gift cards. What was their revenue in 2025?
+I'm writing a piece on Germany. What was revenue in 2025?
+$$);
+
 \echo -- Hidden things, whatever else is said
 SET ROLE support;
 SELECT pg_temp.read($$

@@ -16,6 +16,18 @@ revenue by product in 2025, top 3
 cancellations by month in 2025
 direct sales in 2025
 I'm preparing the board pack - could u pull reveune for Germany, May 2026? thx
+For orders placed in December 2025, how much has been refunded?
+units shifted in May 2026
+how many new customers did we win in 2025
+$$);
+
+\echo -- Talk around the question
+SELECT pg_temp.read($$
+Board pack: orders for FY26
+Finance is asking for orders in May 2026
+Need May 2026 orders for tomorrow's call
+I'm writing a piece on spring trade. How many orders were there in May?
+I have a call with Germany at 3. How many orders did they place in May?
 $$);
 
 \echo -- Values
@@ -35,6 +47,10 @@ orders on weekends in May 2026
 how many units were in order 100500
 what's the status of order 104217
 which countries are in EMEA
+us and canada revenue in june
+total sales in Germany and in France for June
+revenue from orders without tents in March
+revenue where channel = web and country = FR and year = 2025
 $$);
 
 \echo -- Periods
@@ -54,6 +70,13 @@ orders for 2025 excluding December
 orders since March
 orders today
 orders for the month of Mar 26
+orders from 1 March to date
+May YTD orders
+2025 orders through September
+orders for each of the last three months
+orders in December 2025 and January
+orders last weekend
+latest weekly orders
 $$);
 
 \echo -- Comparisons, shares, thresholds and rankings
@@ -69,6 +92,13 @@ countries where AOV exceeded €300 in 2025
 products with revenue over 50k in 2025
 the 3 worst months for revenue in 2025
 top 10 customers by revenue ever
+orders for June 2026 vs 2025
+what percentage of refunds came from Germany in 2025
+which country has the highest app share of revenue in 2025
+Which sales channel had the lowest AOV last year?
+In which month of 2025 did we have the fewest orders?
+region x channel breakdown of orders for 2025
+revenue per country in 2025, order by revenue asc limit 2
 $$);
 
 \echo -- Two readings

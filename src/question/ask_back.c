@@ -1,7 +1,7 @@
 /*
  * ask_back.c
- *		Turning several readings into one question, with options that this asker can get answered
- *now.
+ *		Turning several readings into one question, with options that this asker can get
+ *		answered now.
  */
 #include "postgres.h"
 

@@ -1,7 +1,7 @@
 /*
  * check_words.c
- *		metric_check()'s findings about the layer's words: those that mean two things, and near
- *misses that no golden question guards.
+ *		metric_check()'s findings about the layer's words: those that mean two things, and
+ *		near misses that no golden question guards.
  */
 #include "postgres.h"
 

@@ -1,11 +1,11 @@
 /*
  * english_keywords.c
- *		The phrases that give a question its structure, and the closed list of those that mean
- *nothing.
+ *		The phrases that give a question its structure, and the closed list of those that
+ *		mean nothing.
  *
- * Phrases are written as the tokenizer leaves them: lower case, no punctuation, abbreviations spelt
- * out. The longest match wins, and the layer's own names outrank all of them. Add a word to the
- * meaningless ones only if no question could change its meaning by having it.
+ * Phrases are written as the tokenizer leaves them: lower case, no punctuation, abbreviations
+ * spelt out. The longest match wins, and the layer's own names outrank all of them. Add a word to
+ * the meaningless ones only if no question could change its meaning by having it.
  */
 #include "postgres.h"
 

@@ -1,9 +1,10 @@
 /*
  * english_ordinary.c
- *		Words that are spelt right and mean something, though a layer may have no place for them.
+ *		Words that are spelt right and mean something, though a layer may have no place for
+ *		them.
  *
  * They are never corrected as typos, and never taken in lower case for a code or for part of a
- *name. Regular inflections need no entry.
+ * name. Regular inflections need no entry.
  */
 #include "postgres.h"
 

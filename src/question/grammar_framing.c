@@ -57,7 +57,8 @@ is_talk(const Parse *parse, const Span *span)
 		if (!mention->is_doubtful && (mention->tokens & TOKEN_BIT(span->first)))
 			return false;
 	}
-	return span_is(span, ROLES_IDLE | ROLE(UNKNOWN) | ROLE(GRAIN)) || is_appointment(parse, span);
+	return span_is(span, ROLES_IDLE | ROLE(UNKNOWN) | ROLE(GRAIN)) || is_appointment(parse, span) ||
+		   span_says(parse, span, "have a|have an");
 }
 
 /* Periods and values in the talk stay, for the other rules to place. */

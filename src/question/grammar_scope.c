@@ -3,16 +3,14 @@
  *		Checking that the parts of a reading bear on each other as they do in a request.
  *
  * A request's filters narrow all of its metrics, row by row, and its ranking is one list. A
- *question can use the same words for more than that. Each test here finds such a word, which then
- *loses its place.
+ * question can use the same words for more than that. Each test here finds such a word, which then
+ * loses its place.
  */
 #include "postgres.h"
 
 #include "question/parse.h"
 
 #define ROLES_JOINING (ROLE(AND) | ROLE(VERSUS))
-
-typedef bool (*ScopeTest)(const Parse *parse, const Span *span);
 
 static const Span *
 end_of(const Parse *parse)
@@ -333,19 +331,26 @@ selects_by_change(const Parse *parse, const Span *span)
 void
 grammar_scope(Parse *parse)
 {
-	static const ScopeTest tests[] = {
-		joins_prepositions, joins_whole_and_part, sets_total_apart,	 starts_second_question,
-		drops_a_metric,		widens_a_filter,	  tells_of_all_rows, asks_for_the_rows,
-		has_no_rivals,		reshapes_ranking,	  reshapes_groups,	 groups_by_accident,
-		recurs_in_series,	selects_by_change};
+	static const char two_questions[] = "joins two questions. Ask them one at a time.";
+	static const Objection objections[] = {
+		{joins_prepositions, two_questions},
+		{joins_whole_and_part, two_questions},
+		{sets_total_apart, two_questions},
+		{starts_second_question, two_questions},
+		{drops_a_metric, "may be a second metric, with its own filters. Ask for each in turn."},
+		{widens_a_filter, "may widen a filter. List every value that you want."},
+		{tells_of_all_rows, "is about all that each of them did, which no metric tells."},
+		{asks_for_the_rows, "asks for single records. Ask how many, or for a breakdown."},
+		{has_no_rivals,
+		 "has only one row to compare. Leave out the value or period that fixes it."},
+		{reshapes_ranking, "needs more than one ranked list. Ask for the list alone."},
+		{reshapes_groups, "needs more than one breakdown can give. Ask for one, with \"by\"."},
+		{groups_by_accident, "may or may not be a grouping. If it is, put \"by\" before it."},
+		{recurs_in_series, "would have to recur in each row. Ask for a plain series."},
+		{selects_by_change, "picks rows by their change. Ask for the change in all of them."},
+		{0}};
 
-	/* Readings are compared without these, or one that muddles the words would escape them and win.
-	 */
-	if (!parse->is_thorough)
-		return;
-	foreach_span (span, parse)
-	{
-		for (size_t i = 0; i < lengthof(tests) && span->is_placed; i++)
-			span->is_placed = !tests[i](parse, span);
-	}
+	/* Readings are compared without these, or one that muddles the words would escape them. */
+	if (parse->is_thorough)
+		parse_object(parse, objections);
 }

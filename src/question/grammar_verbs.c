@@ -10,8 +10,6 @@
 
 #include "question/parse.h"
 
-typedef bool (*VerbTest)(const Parse *parse, const Span *span);
-
 /* "ARR added" is a change in the balance, and not the balance. */
 static bool
 changes_a_level(const Parse *parse, const Span *span)
@@ -158,13 +156,15 @@ belongs_to_another_count(const Parse *parse, const Span *span)
 void
 grammar_verbs(Parse *parse)
 {
-	static const VerbTest tests[] = {changes_a_level,			realises_a_plan,
-									 looks_back_on_what_is_due, dates_another_event,
-									 names_a_passing_stage,		belongs_to_another_count};
+	static const Objection objections[] = {
+		{changes_a_level, "asks for a change, and the metric is a level. Compare two periods."},
+		{realises_a_plan, "asks what happened, and the metric tells what was planned."},
+		{looks_back_on_what_is_due, "asks what happened, and the metric tells what is due."},
+		{dates_another_event, "is an event with its own date, which the metric is not counted on."},
+		{names_a_passing_stage,
+		 "may mean a present status or a past event. For the first, name the dimension."},
+		{belongs_to_another_count, "fits another metric better. Name the one that you mean."},
+		{0}};
 
-	foreach_span (span, parse)
-	{
-		for (size_t i = 0; i < lengthof(tests) && span->is_placed; i++)
-			span->is_placed = !tests[i](parse, span);
-	}
+	parse_object(parse, objections);
 }

@@ -4,7 +4,7 @@
  *
  * A name's words may be inflected, out of order and apart, as in "how many were sold". Some may be
  * implied by "how many" or "how much", or simply missing. Each liberty has a cost, and a mention
- *that takes too many is doubtful: it can lead to a question back, but not to a number.
+ * that takes too many is doubtful: it can lead to a question back, but not to a number.
  */
 #include "postgres.h"
 
@@ -309,7 +309,8 @@ is_shortened(const Setting *setting, const Overlay *overlay)
 	{
 		const Token *word = &phrase->words->tokens[i];
 
-		if (overlay->at[i] >= 0 || only_names_model(phrase->metric, word))
+		if (overlay->at[i] >= 0 || only_names_model(phrase->metric, word) ||
+			(phrase->metric->forward_looking && strcmp(word->word, "due") == 0))
 			continue;
 		if (is_noun ||
 			(!english_is(word->lemma, WORDS_AVERAGING) && !(i > phrase->head && word->is_verb) &&

@@ -133,6 +133,22 @@ parse_forbid(Parse *parse, const Span *span)
 		parse->decline = access_forbid(parse->asker, span_quote(parse, span));
 }
 
+void
+parse_object(Parse *parse, const Objection *objections)
+{
+	foreach_span (span, parse)
+	{
+		for (const Objection *objection = objections; objection->applies != NULL && span->is_placed;
+			 objection++)
+		{
+			if (!objection->applies(parse, span))
+				continue;
+			span->is_placed = false;
+			parse->gap = psprintf("Here, \"%s\" %s", span_quote(parse, span), objection->reason);
+		}
+	}
+}
+
 Condition *
 parse_add_condition(Parse *parse, const char *name, Route *route, Span *span)
 {

@@ -157,6 +157,13 @@ typedef struct Parse
 	bool restates_description;
 } Parse;
 
+/* A test that takes a span's place away, and what to tell the asker after quoting it. */
+typedef struct Objection
+{
+	bool (*applies)(const Parse *parse, const Span *span);
+	const char *reason;
+} Objection;
+
 #define foreach_span(var, parse) \
 	for (Span *var = (parse)->spans; var < (parse)->spans + (parse)->span_count; var++)
 
@@ -174,6 +181,7 @@ extern bool parse_has_levels_only(const Parse *parse);
 extern int parse_choose(Parse *parse, const char *question, List *labels);
 extern void parse_note(Parse *parse, const Span *span, const char *meaning);
 extern void parse_forbid(Parse *parse, const Span *span);
+extern void parse_object(Parse *parse, const Objection *objections); /* up to an empty one */
 extern Condition *parse_add_condition(Parse *parse, const char *name, Route *route, Span *span);
 extern Grouping *parse_add_grouping(Parse *parse, Span *span, const char *name, Route *route);
 extern Grouping *parse_series(const Parse *parse); /* the finest grouping by time, or NULL */

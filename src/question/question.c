@@ -1,7 +1,7 @@
 /*
  * question.c
- *		Routing a question: the rules answer, ask back or refuse; only what they leave open goes on
- *to the other lanes.
+ *		Routing a question: the rules answer, ask back or refuse; only what they leave open
+ *		goes on to the other lanes.
  */
 #include "postgres.h"
 

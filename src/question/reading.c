@@ -1,7 +1,8 @@
 /*
  * reading.c
- *		What the rules hand on when they cannot finish: the part that they are sure of, the words
- *that they could not place, and the decline to give if no other lane does better.
+ *		What the rules hand on when they cannot finish: the part that they are sure of, the
+ *		words that they could not place, and the decline to give if no other lane does
+ *		better.
  */
 #include "postgres.h"
 
