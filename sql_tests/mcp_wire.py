@@ -102,3 +102,29 @@ assert answer["rows"] == [[int(count)]]
 
 assert server.communicate()[0] == b""
 assert server.returncode == 0
+
+# The operator's --on-behalf-of holds for the metric tools too, and their arguments cannot undo it.
+sql("CREATE ROLE regress_agent; CREATE TABLE leads AS SELECT 'kim' AS login, 'APAC' AS region")
+sql(
+    "GRANT SELECT ON leads TO shop_reader; SELECT metric_load(metric_export() || E'\\n---\\n"
+    "metric_agent: {roles: [{role: regress_agent, acts_on_behalf: true, rows: {orders:"
+    " {order__region: {lookup: {table: public.leads, key: login, value: region}}}}}]}')"
+)
+server = subprocess.Popen(
+    ["metric-agent", "mcp", "--on-behalf-of", "kim"],
+    stdin=subprocess.PIPE,
+    stdout=subprocess.PIPE,
+    env=os.environ | {"PGOPTIONS": "-c role=regress_agent"},
+)
+
+
+def query(**arguments: object) -> Json:
+    params = {"name": "query_metric", "arguments": arguments, "_meta": CURRENT}
+    return exchange({"id": 6, "method": "tools/call", "params": params})["result"]
+
+
+count = sql("SELECT count(*) FROM analytics.fct_orders WHERE region = 'APAC'")
+assert query(metrics=["orders"])["structuredContent"]["rows"] == [[int(count)]]
+assert query(metrics=["orders"], on_behalf_of="lee")["isError"]
+server.communicate()
+sql("DROP ROLE regress_agent")
