@@ -7,9 +7,8 @@ CREATE FUNCTION metric_agent.draft_name(written text) RETURNS text
     LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
     SELECT CASE WHEN name ~ '^[a-z]' THEN name ELSE rtrim('column_' || name, '_') END
-    FROM coalesce(CASE WHEN getdatabaseencoding() = 'UTF8'
-                       THEN regexp_replace(normalize(written, NFKD), '[\u0300-\u036f]', '', 'g') END,
-                  written) AS plain,
+    FROM normalize(CASE getdatabaseencoding() WHEN 'UTF8' THEN written END, NFKD) AS decomposed,
+         coalesce(regexp_replace(decomposed, '[\u0300-\u036f]', '', 'g'), written) AS plain,
          regexp_replace(plain COLLATE "C", '([a-z0-9])([A-Z])', '\1_\2', 'g') AS spaced,
          btrim(regexp_replace(lower(spaced), '[^a-z0-9]+', '_', 'g'), '_') AS name
 $$;
