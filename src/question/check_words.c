@@ -126,6 +126,30 @@ subject_of(const Names *names, const Metric *metric)
 	return NULL;
 }
 
+static List *
+names_of(const List *metrics)
+{
+	List *names = NIL;
+
+	foreach_ptr (Metric, metric, metrics)
+		names = strings_append(names, metric->naming.name);
+	return names;
+}
+
+static void
+check_near_group(Check *check, const Coverage *coverage, const List *group)
+{
+	List *uncovered = names_of(list_difference_ptr(group, coverage->metrics));
+
+	if (list_length(group) > 1 && uncovered != NIL)
+		check_report(check, SEVERITY_WARNING, linitial(uncovered),
+					 "%s are easily mistaken for each other. Add golden questions that ask for %s.",
+					 strings_prose(names_of(group), "and"),
+					 list_length(uncovered) == list_length(group)
+						 ? "each"
+						 : strings_prose(uncovered, "and"));
+}
+
 static void
 check_near_pairs(Check *check, const Coverage *coverage)
 {
@@ -143,17 +167,7 @@ check_near_pairs(Check *check, const Coverage *coverage)
 		wordmap_add(by_subject, subject->lemma, metric);
 	}
 	foreach_ptr (const char, subject, subjects)
-	{
-		List *near = wordmap_get(by_subject, subject);
-
-		foreach_ptr (Metric, metric,
-					 list_length(near) > 1 ? list_difference_ptr(near, coverage->metrics) : NIL)
-			check_report(
-				check, SEVERITY_WARNING, metric->naming.name,
-				"It is easily mistaken for %s, and no golden question asks for it. Add one that tells them apart.",
-				((Metric *) (linitial(near) == metric ? lsecond(near) : linitial(near)))
-					->naming.name);
-	}
+		check_near_group(check, coverage, wordmap_get(by_subject, subject));
 }
 
 void

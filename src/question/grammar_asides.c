@@ -139,6 +139,20 @@ weigh_verb(Parse *parse, const Span *span)
 	}
 }
 
+/* "Order total" is that metric, if there is one, rather than a total of orders. */
+static void
+weigh_quantity(Parse *parse, const Span *span)
+{
+	foreach_ptr (Mention, mention, parse->question->mentions)
+	{
+		if (mention->cost == 0 && (mention->tokens & TOKEN_BIT(span->first)))
+		{
+			parse->cost += COST_INEXACT;
+			return;
+		}
+	}
+}
+
 static bool
 is_comparable(const Span *span)
 {
@@ -279,6 +293,8 @@ settle_by_place(Parse *parse, Span *span)
 		rebind(span, ROLE_CHANGE, SHADE_NONE);
 	else if (addresses_reader(parse, span))
 		span_retype(span, ROLE_FILLER);
+	else if (span->role == ROLE_QUANTITY)
+		weigh_quantity(parse, span);
 	else if (span->role == ROLE_VERB)
 		weigh_verb(parse, span);
 }
