@@ -74,6 +74,12 @@ last year to date revenue
 revenue in the month before June
 most common reason for refunds in 2025
 percentage of cancelled orders by channel in 2025
+how many orders came in this morning
+which country has the biggest orders in June
+how much revenue does a customer bring in 2025
+what was revenue in June? How much of that was Germany?
+top 3 countries by revenue in 2025 >> and their orders?
+revenue in Germany in 2025 >> and overall?
 I'm writing a piece on gift cards. What was their revenue in 2025?
 I'm writing a piece on Germany. What was revenue in 2025?
 $$);

@@ -124,5 +124,8 @@ revenue by region in 2025 >> what about new customers?
 revenue by region in 2025 >> by category
 revenue by country in 2025 >> top 3
 revenue in May 2026 >> vs last year
+revenue in August 2024 >> and September?
+orders in Germany in May >> how many of those orders were cancelled
+revenue in Germany in 2025 >> and APAC?
 revenue by region in 2025 >> orders in May 2026
 $$);

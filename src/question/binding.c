@@ -79,6 +79,20 @@ narrow(const Parse *parse, const List *bindings, BindingScore score, const void 
 
 #define UNRELATED 3
 
+/* The model whose rows a noun names. The label of their name does so too: "Hotel". */
+static Model *
+named_model(const Parse *parse, const Sense *sense)
+{
+	const Dimension *dimension = sense->dimension;
+
+	if (dimension == NULL)
+		return reach_model_of(parse, sense);
+	return sense->fit == FIT_WHOLE &&
+				   strcmp(llast(string_split(dimension->naming.name, "_")), "name") == 0
+			   ? dimension->model
+			   : NULL;
+}
+
 /* How closely a field's name tells of a binding's dimension. */
 static int
 score_hint(const Parse *parse, const Binding *binding, const void *argument)
@@ -90,7 +104,7 @@ score_hint(const Parse *parse, const Binding *binding, const void *argument)
 	{
 		if (sense->dimension == binding->route->dimension)
 			return 0;
-		if (sense->dimension == NULL && reach_model_of(parse, sense) == binding->route->model &&
+		if (named_model(parse, sense) == binding->route->model &&
 			!list_member_ptr(parse->models, binding->route->model))
 			best = Min(best, 1);
 		foreach_ptr (Route, route, sense->model != NULL ? NIL : reach_routes(parse, sense, false))
@@ -109,6 +123,17 @@ names_a_dimension(const Span *field)
 	foreach_ptr (Sense, sense, field->senses)
 	{
 		if (sense->dimension != NULL)
+			return true;
+	}
+	return false;
+}
+
+static bool
+names_an_entity(const Span *field)
+{
+	foreach_ptr (Sense, sense, field->senses)
+	{
+		if (sense->dimension == NULL)
 			return true;
 	}
 	return false;
@@ -133,6 +158,11 @@ apply_hint(Parse *parse, List *bindings, Span *field)
 	if (score_hint(parse, linitial(hinted), field) == UNRELATED)
 		return bindings;
 	introducer = grammar_introducer(parse, field);
+
+	/* A plural that only tells of the value's model may yet be what the rows are. */
+	if (span_head(parse, field)->is_plural && score_hint(parse, linitial(hinted), field) == 1 &&
+		!names_an_entity(field))
+		return hinted;
 	if (introducer == NULL || introducer->role == ROLE_ACROSS ||
 		(introducer->role == ROLE_BY &&
 		 (span_head(parse, field)->is_plural

@@ -109,7 +109,7 @@ const char *const english_classes[WORD_CLASS_COUNT] = {
 	[WORDS_MEASURING] = "amount value total",
 	[WORDS_RATE] = "rate percent percentage share fraction proportion ratio",
 	[WORDS_AVERAGING] = "average mean total",
-	[WORDS_LABELLING] = "name code id type label title description",
+	[WORDS_LABELLING] = "name code id label title description",
 	[WORDS_NAME_SUFFIX] =
 		"inc co corp corporation company ltd llc plc gmbh ag sa group international the",
 	[WORDS_TITLE] = "dr doctor mr mrs ms miss prof professor",
@@ -142,7 +142,8 @@ const char *const english_classes[WORD_CLASS_COUNT] = {
 		"delay delayed late lateness cancelled cancellation refund refunded return returned "
 		"churn churned cost expense error failure failed complaint wait waiting response "
 		"resolution handling loss lost defect overdue downtime incident backlog fraud "
-		"chargeback bounce damage damaged default readmission mortality",
+		"chargeback bounce damage damaged default readmission mortality decline declined denial denied "
+		"arrears escalation escalated absence attrition rejection rejected",
 	[WORDS_TIME] =
 		"january february march april may june july august september october november december "
 		"monday tuesday wednesday thursday friday saturday sunday today yesterday tomorrow "

@@ -19,6 +19,22 @@ follow_up_base(const Doc *previous)
 	return doc_is(request, DOC_OBJECT) ? request : NULL;
 }
 
+/* A pronoun before any noun that it could stand for. */
+static bool
+has_pronoun(const Parse *parse)
+{
+	foreach_span (span, parse)
+	{
+		if (span_is(span, ROLE(VALUE) | ROLE(FIELD) | ROLE(TERM)))
+			return false;
+		if (span_says(parse, span, "those|these|its|their|they|them|of that") ||
+			(span_says(parse, span, "there") && span_after(parse, span, 0) == NULL &&
+			 span_is(span_before(parse, span, 0), ROLE(METRIC))))
+			return true;
+	}
+	return false;
+}
+
 /* Whether the words could not stand alone, or say that they do not. */
 bool
 follow_up_is_signalled(const Parse *parse)
@@ -28,7 +44,7 @@ follow_up_is_signalled(const Parse *parse)
 	if (span_is(first, ROLE(FILLER)))
 		first = span_after(parse, first, ROLE(FILLER));
 	if (span_find(parse, ROLE(FOLLOW_UP)) != NULL || span_is(first, ROLE(AND)) ||
-		span_says(parse, first, "now"))
+		span_says(parse, first, "now|how many were|how much was") || has_pronoun(parse))
 		return true;
 	return parse->metrics == NIL && span_find(parse, ROLE(LIST)) == NULL;
 }
@@ -63,9 +79,27 @@ changes_period(const Parse *parse)
 	return parse->timing.ranges != NIL || parse->timing.is_all_time;
 }
 
+/* Whether a new filter is to replace one on another dimension, as "and Porto?" may a hotel. */
+static bool
+is_displaced(Parse *parse, const Doc *filter, const Doc *change)
+{
+	const Span *value = span_find(parse, ROLE(VALUE));
+	const char *owner = linitial(string_split(filter->key, "__"));
+
+	if (value == NULL || value->condition == NULL || value->condition->is_negated ||
+		doc_is(filter, DOC_OBJECT) || doc_get(doc_get(change, "filters"), filter->key) != NULL ||
+		span_find(parse, ROLE(ONLY)) != NULL || has_pronoun(parse) ||
+		(strcmp(owner, linitial(string_split(value->condition->name, "__"))) != 0 &&
+		 !span_says(parse, span_find(parse, ROLE(FOLLOW_UP)), "instead")))
+		return false;
+	return parse_choose(parse,
+						psprintf("Does %s still apply?", strings_prose(doc_strings(filter), "or")),
+						list_make2("Yes, keep it", "No, drop it")) == 1;
+}
+
 /* A new filter replaces the one on its dimension, except that exclusions add up. */
 static Doc *
-merge_filters(const Parse *parse, const Doc *earlier, const Doc *change)
+merge_filters(Parse *parse, const Doc *earlier, const Doc *change)
 {
 	Doc *filters = doc_object();
 	List *grouped = doc_strings(doc_get(change, "group_by"));
@@ -75,7 +109,8 @@ merge_filters(const Parse *parse, const Doc *earlier, const Doc *change)
 		const char *name = carry_name(parse, filter->key);
 
 		if (is_time_name(name) ? !changes_period(parse)
-							   : !strings_contain(grouped, name) || doc_is(filter, DOC_OBJECT))
+							   : (!strings_contain(grouped, name) || doc_is(filter, DOC_OBJECT)) &&
+									 !is_displaced(parse, filter, change))
 			doc_set(filters, name, doc_copy(filter));
 	}
 	foreach_doc (filter, doc_get(change, "filters"))
@@ -118,6 +153,8 @@ merge_groupings(const Parse *parse, const Doc *earlier, const Doc *change)
 		return NIL;
 	foreach_ptr (const char, name, added)
 		replaces[is_time_name(name)] = !adds || is_time_name(name);
+	if (added != NIL && parse->ranking.limit > 0)
+		return added;
 	foreach_ptr (const char, name, doc_strings(doc_get(earlier, "group_by")))
 	{
 		if (!replaces[is_time_name(name)])
@@ -168,7 +205,7 @@ merge_metrics(const Parse *parse, Doc *request, const Doc *earlier)
 }
 
 Doc *
-follow_up_merge(const Parse *parse, const Doc *earlier, const Doc *change)
+follow_up_merge(Parse *parse, const Doc *earlier, const Doc *change)
 {
 	Doc *request = doc_copy(earlier);
 	List *groupings = merge_groupings(parse, earlier, change);
@@ -185,7 +222,48 @@ follow_up_merge(const Parse *parse, const Doc *earlier, const Doc *change)
 	set_unless_empty(request, "filters", merge_filters(parse, earlier, change));
 	set_unless_empty(request, "group_by", doc_from_strings(groupings));
 	merge_metrics(parse, request, earlier);
+
+	/* One row's share is still of all of them. */
+	if (doc_is_true(doc_get(request, "share")) && list_length(groupings) == 1 &&
+		doc_get(doc_get(change, "filters"), linitial(groupings)) != NULL)
+		doc_set_string(doc_set(request, "share", doc_object()), "of", linitial(groupings));
 	return request;
+}
+
+/* Why the merged request is not what the words ask for, or NULL. */
+const char *
+follow_up_objection(const Parse *parse, const Doc *earlier, const Doc *merged)
+{
+	bool picked_rows = doc_get(earlier, "limit") != NULL || doc_get(earlier, "having") != NULL;
+	bool wants_more = span_find(parse, ROLE(COMBINED) | ROLE(EVERYWHERE) | ROLE(ALL) |
+										   ROLE(INCLUDING) | ROLE(QUANTITY) | ROLE(FIELD)) != NULL;
+
+	if (picked_rows &&
+		(has_pronoun(parse) || span_find(parse, ROLE(COMBINED)) != NULL ||
+		 (span_find(parse, ROLE(SORT)) != NULL && span_find(parse, ROLE(EXTREME)) == NULL &&
+		  doc_get(earlier, "limit") != NULL)))
+		return "That is about the rows that the last answer picked. Name them, and ask in full.";
+	if ((wants_more && doc_equal(earlier, merged)) ||
+		(changes_period(parse) &&
+		 span_says(parse, span_find(parse, ROLE(COMBINED)), "combined|together")))
+		return "It is not clear how that changes the last question. Ask it in full.";
+	return NULL;
+}
+
+/* The one calendar year that a request's period lies in, or 0. */
+int
+follow_up_year(const Doc *earlier)
+{
+	foreach_doc (filter, doc_get(earlier, "filters"))
+	{
+		const char *first = doc_is(filter, DOC_OBJECT) ? doc_get_text(filter, "gte") : filter->text;
+		const char *last = doc_is(filter, DOC_OBJECT) ? doc_get_text(filter, "lte") : filter->text;
+
+		if (is_time_name(filter->key) && strstr(filter->key, "fiscal") == NULL && first != NULL &&
+			last != NULL && strncmp(first, last, 4) == 0 && strspn(first, "0123456789") == 4)
+			return (int) strtol(first, NULL, 10);
+	}
+	return 0;
 }
 
 /* The reply's words, less those that only frame a choice. */

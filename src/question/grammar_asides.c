@@ -232,19 +232,27 @@ tells_direction(const Parse *parse, const Span *span)
 		   !span_says(parse, span_after(parse, span, 0), "for");
 }
 
-/* "Urgent:" and "email me" are not about the rows, even where they are values. */
+/* "Urgent:", "can you check" and "a nice table" are not about the rows, even if they are values. */
 static bool
 addresses_reader(const Parse *parse, const Span *span)
 {
 	const Span *next = span_after_in_clause(parse, span, 0);
-	const Span *before = span_before_in_clause(parse, span, ROLE(FILLER) | ROLE(VERB));
+	const Span *before = span_before_in_clause(parse, span, 0);
+	const Token *word = span_head(parse, span);
 
-	if (span->role != ROLE_VALUE || span->end > span->first + 1 || before != NULL ||
+	if (span->role != ROLE_VALUE || span->end > span->first + 1 ||
 		((Sense *) linitial(span->senses))->is_code)
 		return false;
-	return span_says(parse, next, "me|us") ||
-		   (english_is_filler(span_head(parse, span)->word) &&
-			(next == NULL || span_marks(parse, next) == (MARK_SPACE | MARK_DASH)));
+	if (span_says(parse, span, "nice to|nice table|nice chart|direct comparison"))
+		return !word->is_capitalised;
+	if (!english_is_filler(word->word) && !span_says(parse, span, "email|text|message"))
+		return false;
+	if (span_says(parse, before, "you|please|to"))
+		return !span_is(before, ROLE(DIRECTION)) ||
+			   span_is(span_before(parse, before, 0), ROLE(FILLER));
+	return span_before_in_clause(parse, span, ROLE(FILLER) | ROLE(VERB)) == NULL &&
+		   (next == NULL || span_says(parse, next, "me|us|the|our") ||
+			span_marks(parse, next) == (MARK_SPACE | MARK_DASH));
 }
 
 /* Words that mean something in one place and nothing in another. */

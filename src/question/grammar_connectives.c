@@ -89,8 +89,9 @@ allows(const Parse *parse, const Span *span)
 				   span_is(next, ROLE(FIELD)) && next->is_placed &&
 				   counts_the_values(parse, span, next);
 		case ROLE_CHANGE:
-			return span->keyword.shade == SHADE_OPEN && span_find(parse, ROLE(VERSUS)) != NULL &&
-				   parse->groupings != NIL && span_find(parse, ROLE(WHICH)) == NULL;
+			return span->keyword.shade == SHADE_OPEN &&
+				   span_find(parse, ROLE(VERSUS) | ROLE(OR)) != NULL && parse->groupings != NIL &&
+				   span_find(parse, ROLE(WHICH)) == NULL;
 		case ROLE_CALENDAR:
 			return span->keyword.shade != SHADE_FISCAL || parse->clock.used_fiscal;
 		case ROLE_FORECAST:

@@ -469,6 +469,7 @@ void
 grammar_divisions(Parse *parse)
 {
 	bool says_apart = span_find(parse, ROLE(SEPARATELY) | ROLE(SPLIT)) != NULL ||
+					  span_find_shade(parse, ROLE_CHANGE, SHADE_OPEN) != NULL ||
 					  (span_find(parse, ROLE(EACH)) != NULL && parse->groupings == NIL);
 	bool says_together = span_find(parse, ROLE(COMBINED)) != NULL ||
 						 span_find_shade(parse, ROLE_QUANTITY, SHADE_TOTAL) != NULL ||

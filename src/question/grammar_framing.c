@@ -137,6 +137,24 @@ pass_over_requester(Parse *parse, Span *verb)
 		first--;
 	if (first < verb && starts_clause(parse, first))
 		pass_over(parse, first, verb);
+
+	/* In "Leeds wants total spend", Leeds may be only who asks. */
+	else if (span_is(span_before_in_clause(parse, verb, 0), ROLE(VALUE)) &&
+			 !refers_back(parse, verb))
+		*verb = (Span){ROLE_UNKNOWN, verb->index, verb->first, .end = verb->end};
+}
+
+/* "I need it by Friday." */
+static void
+pass_over_deadline(Parse *parse, Span *need)
+{
+	Span *day = span_after_in_clause(parse, need, ROLE(BY) | ROLE(PREPOSITION));
+
+	if (day == NULL || day->role == ROLE_NUMBER || !is_appointment(parse, day) ||
+		span_before(parse, need, ~ROLE(PERIOD)) == NULL)
+		return;
+	for (Span *span = need; span <= day; span++)
+		span_retype(span, ROLE_FILLER);
 }
 
 void
@@ -144,8 +162,11 @@ grammar_framing(Parse *parse)
 {
 	foreach_span (span, parse)
 	{
-		if (span_is(span, ROLE(FILLER)) &&
-			span_says(parse, span, "wants|needs|asked|is asking|has asked|would like"))
+		if (span->role == ROLE_FILLER &&
+			span_says(parse, span, "i need it|i need this|need it|need this"))
+			pass_over_deadline(parse, span);
+		else if (span_is(span, ROLE(FILLER)) &&
+				 span_says(parse, span, "wants|needs|asked|is asking|has asked|would like"))
 			pass_over_requester(parse, span);
 		else if ((span->role == ROLE_PURPOSE ||
 				  (span->role == ROLE_FILLER && span_says(parse, span, "report|summary|chart"))) &&

@@ -182,6 +182,9 @@ stands_as_grouping(const Parse *parse, const Span *span, const Route *route)
 		span_before_in_clause(parse, span, ROLE(ARTICLE) | ROLE(ALL) | ROLE(NUMBER) | ROLE(VALUE));
 	bool is_noun = route != NULL && route->entity != NULL;
 
+	if (span_is(after, ROLE(SHARE)) && is_noun && parse->metrics != NIL &&
+		is_own_model(parse, route))
+		return false;
 	if (span_is(after, ROLE(SPLIT) | ROLE(SHARE) | ROLE(SORT)) ||
 		span_says(parse, after, "level") ||
 		(span_says(parse, after, "x|*") && span_is(span_after(parse, after, 0), ROLES_GROUPABLE)) ||

@@ -124,6 +124,7 @@ find_limit(const Parse *parse)
 			parse, span, ROLE(VALUE) | ROLE(TERM) | ROLE(CALENDAR) | ROLE(GLOSS));
 
 		if (is_count_of_rows(span) &&
+			!span_says(parse, span_before(parse, span, 0), "most|fewest|least") &&
 			(span_is(span_before(parse, span, 0), ROLE(EXTREME)) || span_is(next, ROLE(EXTREME)) ||
 			 (next != NULL && next->grouping != NULL)))
 			return span;
@@ -234,6 +235,17 @@ read_extreme(Parse *parse, const Span *extreme)
 	return true;
 }
 
+/* Whoever asks for the fewest of something would count those with none. */
+void
+grammar_note_absent_groups(Parse *parse, const Metric *metric)
+{
+	const Metric *counted = linitial(metric_leaves(metric));
+
+	if (metric_is_countable(counted) && (counted == metric || counted->filters != NIL))
+		parse->caveats =
+			caveats_add(parse->caveats, "reading", "Any that had none at all are not listed.");
+}
+
 /* "Limit 5", as in SQL */
 static void
 read_limit_clause(Parse *parse)
@@ -307,6 +319,8 @@ grammar_ranking(Parse *parse)
 		span_find(parse, ROLE(CHANGE))->is_placed = false;
 	if (parse->groupings != NIL || parse->is_follow_up)
 		place_all(parse, ROLE_SORT);
+	if (ranking->direction == LOWEST_FIRST && ranking->is_asked && metric != NULL)
+		grammar_note_absent_groups(parse, metric);
 	if (ranking->is_asked && parse->timing.ranges == NIL && !parse->timing.is_all_time &&
 		!parse->is_follow_up && span_find(parse, ROLE(PERIOD)) == NULL && metric != NULL)
 		grammar_ask_period(parse, true);

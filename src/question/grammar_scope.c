@@ -96,23 +96,35 @@ has_new_condition(const Parse *parse, const Span *span)
 	return false;
 }
 
-/* "... and how many were cancelled", "... and which country led" */
+static bool
+follows_question_mark(const Parse *parse, const Span *span)
+{
+	const Sentence *sentence = parse->question->sentence;
+	int gap = span_head(parse, span - 1)->end;
+	int length = sentence->tokens[span->first].start - gap;
+
+	return length > 0 && memchr(sentence->text + gap, '?', length) != NULL;
+}
+
+/* "... and how many were cancelled", "... and which country led", "...? Were any from A?" */
 static bool
 starts_second_question(const Parse *parse, const Span *span)
 {
-	const Span *next = span_after(parse, span, ROLE(FILLER) | ROLE(OF));
-	const Span *asked = span_after(parse, next, ROLE(NUMBER));
+	const Span *asked = span_after(parse, span, ROLE(NUMBER));
+	bool is_joined = span_is(span_before(parse, span, ROLE(FILLER) | ROLE(OF)), ROLE(AND));
 
-	if (next == NULL || span_before(parse, span, ~ROLE(METRIC)) == NULL ||
-		!(span->role == ROLE_AND || (span_marks(parse, span + 1) & MARKS_BREAK)))
+	if (span_before(parse, span, ~ROLE(METRIC)) == NULL)
 		return false;
-	if (next->role == ROLE_WHICH)
-		return span->role == ROLE_AND && asked != NULL && asked->grouping != NULL &&
-			   list_length(parse->groupings) == 1 && parse->ranking.limit > 0;
-	if (!span_says(parse, next, "how many|how much") || !has_new_condition(parse, span))
+	if (span->role == ROLE_WHICH && is_joined)
+		return asked != NULL && asked->grouping != NULL && list_length(parse->groupings) == 1 &&
+			   parse->ranking.limit > 0;
+	if (!has_new_condition(parse, span))
 		return false;
-	return span->role == ROLE_AND ||
-		   span_is(span_before(parse, span + 1, ~ROLE(QUANTITY)), ROLE(QUANTITY));
+	if (follows_question_mark(parse, span))
+		return span_says(parse, span, "and|were|was|how many|how much|what about");
+	return span_says(parse, span, "of which") ||
+		   (span_says(parse, span, "how many|how much") &&
+			(is_joined || span_before(parse, span, ~ROLE(QUANTITY)) != NULL));
 }
 
 /* "Revenue for A and orders for B": the second noun is a metric, though this reading has it not. */
@@ -301,6 +313,73 @@ groups_by_accident(const Parse *parse, const Span *span)
 		   !span_head(parse, span)->is_plural;
 }
 
+/* Only the failures have a reason, so among the rows with one a failure rate is always 100%. */
+static bool
+narrows_rate_to_its_cases(const Parse *parse, const Span *span)
+{
+	const Route *route = span->condition != NULL  ? span->condition->route
+						 : span->grouping != NULL ? span->grouping->route
+												  : NULL;
+
+	return route != NULL && route->dimension != NULL && route->hops == NIL &&
+		   strstr(route->dimension->naming.name, "reason") != NULL && parse->metrics != NIL &&
+		   metric_is_percent(linitial(parse->metrics)) && list_length(parse->models) == 1 &&
+		   (span->condition == NULL || !span->condition->is_negated);
+}
+
+/* A branch that has an ATM does not make its transactions "ATM" ones. */
+static bool
+borrows_a_feature(const Parse *parse, const Span *span)
+{
+	const Route *route =
+		span->role == ROLE_VALUE && span->condition != NULL ? span->condition->route : NULL;
+
+	return route != NULL && route->dimension != NULL && route->hops != NIL &&
+		   strncmp(route->dimension->naming.name, "has_", 4) == 0 &&
+		   !span_says(parse, span_before(parse, span, ROLE(ARTICLE)),
+					  "with|without|has|have|had|no");
+}
+
+/* "Top 3 procedures by clinic" ranks no clinics, and "most A and most B" has two winners. */
+static bool
+ranks_something_else(const Parse *parse, const Span *span)
+{
+	const Span *next = span_after_in_clause(parse, span, ROLE(NUMBER));
+	const Grouping *ranked = parse->ranking.ranked;
+
+	if (span->role != ROLE_EXTREME || ranked == NULL || next == NULL)
+		return false;
+	if (next->role != ROLE_METRIC)
+		return next->grouping != NULL && span_says(parse, span, "highest|lowest|maximum|minimum") &&
+			   next->grouping->route != NULL && route_is_numeric(next->grouping->route);
+	if (next != span + 1)
+		return ranked->introduced_by == ROLE_BY && metric_is_count(next->mention->metric);
+	return parse->ranking.column != NULL && list_length(parse->metrics) > 1 &&
+		   strncmp(parse->ranking.column, next->mention->metric->naming.name,
+				   strlen(next->mention->metric->naming.name)) != 0;
+}
+
+/* "Spend by customers in Wales" is as likely one total as a row for each. */
+static bool
+may_name_the_doers(const Parse *parse, const Span *span)
+{
+	const Span *next = span_after_in_clause(parse, span, ROLES_LINKING | ROLE(FIELD));
+
+	return span->role == ROLE_FIELD && span->grouping != NULL &&
+		   span->grouping->introduced_by == ROLE_BY && span_head(parse, span)->is_plural &&
+		   span->grouping->route != NULL && span->grouping->route->entity != NULL &&
+		   span_is(next, ROLE(VALUE) | ROLE(COMPARATOR)) && parse->thresholds == NIL;
+}
+
+/* "A and B combined" is their sum. */
+static bool
+adds_metrics(const Parse *parse, const Span *span)
+{
+	return span->role == ROLE_COMBINED && list_length(parse->metrics) > 1 &&
+		   span_says(parse, span, "combined|added together|added up|summed") &&
+		   span_is(span_before_in_clause(parse, span, 0), ROLE(METRIC));
+}
+
 /* "June by year" is each year's June, and "rolling 12 month" a sum at each month. */
 static bool
 recurs_in_series(const Parse *parse, const Span *span)
@@ -336,7 +415,7 @@ grammar_scope(Parse *parse)
 		{joins_prepositions, two_questions},
 		{joins_whole_and_part, two_questions},
 		{sets_total_apart, two_questions},
-		{starts_second_question, two_questions},
+		{starts_second_question, "starts a second question. Ask them one at a time."},
 		{drops_a_metric, "may be a second metric, with its own filters. Ask for each in turn."},
 		{widens_a_filter, "may widen a filter. List every value that you want."},
 		{tells_of_all_rows, "is about all that each of them did, which no metric tells."},
@@ -346,6 +425,12 @@ grammar_scope(Parse *parse)
 		{reshapes_ranking, "needs more than one ranked list. Ask for the list alone."},
 		{reshapes_groups, "needs more than one breakdown can give. Ask for one, with \"by\"."},
 		{groups_by_accident, "may or may not be a grouping. If it is, put \"by\" before it."},
+		{narrows_rate_to_its_cases, "would narrow both parts of the rate. Ask for the count."},
+		{borrows_a_feature,
+		 "is known only as something that another table's rows have. Say \"with\"."},
+		{ranks_something_else, "does not rank the rows by one metric. Say \"top 3 A by B\"."},
+		{may_name_the_doers, "may or may not be a grouping. Say \"by each\", or \"for\"."},
+		{adds_metrics, "adds two metrics, and the layer has none for their sum."},
 		{recurs_in_series, "would have to recur in each row. Ask for a plain series."},
 		{selects_by_change, "picks rows by their change. Ask for the change in all of them."},
 		{0}};

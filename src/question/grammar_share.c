@@ -178,7 +178,9 @@ read_share(Parse *parse, Span *span)
 	span->is_placed = parse->share != NULL;
 
 	/* A ratio that the layer defines is better than one made up from a filter. */
-	parse->cost += part != NULL ? COST_SHORTENED : 0;
+	parse->cost += part != NULL || span_is(span_before_in_clause(parse, span, 0), ROLE(METRIC))
+					   ? COST_SHORTENED
+					   : 0;
 	parse->is_doubtful =
 		parse->is_doubtful ||
 		((part == NULL || metric_span_after(parse, span) == NULL) && may_mean_a_ratio(parse, span));

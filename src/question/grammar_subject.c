@@ -154,7 +154,10 @@ allows_quantity(const Parse *parse, const Span *span)
 		case SHADE_AVERAGE:
 			return metric_is_average(metric) && !span_has(next, ROLE_GRAIN, SHADE_ADVERB);
 		default:
-			return (next != NULL && next->grouping != NULL) || metric_is_count(metric);
+			return (next != NULL && next->grouping != NULL) ||
+				   (metric_is_count(metric) &&
+					(!span_says(parse, span, "different") ||
+					 metric->measure.aggregation == AGG_OF_COUNT_DISTINCT));
 	}
 }
 
@@ -197,15 +200,29 @@ has_other_time(const Parse *parse, const Model *model)
 		   (time == NULL || !string_equal(time->naming.name, model->default_time->naming.name));
 }
 
-/* "May orders", "orders from May" */
+/* "May orders", "orders from May", "on orders made in May" */
 static bool
 has_own_period(const Parse *parse, const Span *noun)
 {
 	const Span *next = span_after_in_clause(parse, noun, 0);
 
+	if (span_is(next, ROLE(VERB)) && span_head(parse, next)->is_verb &&
+		span_says(parse, span_before_in_clause(parse, noun, ROLE(ARTICLE) | ROLE(VALUE)),
+				  "for|on|of|from"))
+		return span_is(span_after_in_clause(parse, next, ROLE(PREPOSITION)), ROLE(PERIOD));
 	return span_is(span_before_in_clause(parse, noun, ROLE(VALUE) | ROLE(TERM)), ROLE(PERIOD)) ||
 		   (span_has(next, ROLE_DIRECTION, SHADE_FROM) &&
 			span_is(span_after_in_clause(parse, next, 0), ROLE(PERIOD)));
+}
+
+static bool
+is_listed_with_grouping(const Parse *parse, const Span *span)
+{
+	const Span *before = span_before(parse, span, ROLE(AND) | ROLE(ARTICLE));
+
+	return before != NULL && before->grouping != NULL &&
+		   before->grouping->introduced_by == ROLE_BY &&
+		   (before != span - 1 || (span_marks(parse, span) & MARK_COMMA));
 }
 
 static bool
@@ -214,6 +231,12 @@ allows_noun(const Parse *parse, const Span *span)
 	const Model *model = noun_model(parse, span);
 	const Span *before = span_before_in_clause(parse, span, ROLE(ARTICLE) | ROLE(FILLER));
 
+	/* A grouping that some metric cannot have must not pass for a noun. */
+	if (span_is(before, ROLE(BY) | ROLE(ACROSS) | ROLE(WHICH))
+			? !span_head(parse, span)->is_plural &&
+				  !span_is(span_after_in_clause(parse, span, 0), ROLE(METRIC) | ROLE(FIELD))
+			: is_listed_with_grouping(parse, span))
+		return false;
 	if (model == NULL || span_is(before, ROLE(PER) | ROLE(EACH) | ROLE(INCLUDING)) ||
 		(span_is(before, ROLE(WITH)) && !list_member_ptr(parse->models, model)))
 		return false;
@@ -318,6 +341,8 @@ is_torn(const Parse *parse, const Span *span)
 			english_is(span_head(parse, span)->word, WORDS_AVERAGING))
 			return true;
 		return span_is(next - 1, ROLE(BY) | ROLE(PER) | ROLE(EACH)) ||
+			   (span_is(span + 1, ROLE(FIELD)) && span_head(parse, span + 1)->is_plural &&
+				strcmp(span_head(parse, span)->stem, english_stem("distinct")) == 0) ||
 			   (next == span + 2 && span_is(span + 1, ROLE(AND) | ROLE(OR) | ROLE(VERSUS))) ||
 			   ((between & (ROLE(AND) | ROLE(OR) | ROLE(VERSUS))) && !(between & ROLE(METRIC)) &&
 				span_is(span + 1, ROLE(AND) | ROLE(OR) | ROLE(VERSUS)) !=

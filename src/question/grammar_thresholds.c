@@ -80,6 +80,16 @@ counted_by(const Parse *parse, const Bound *bound)
 	return span_says(parse, next, "in") ? span_after_in_clause(parse, next, skipped) : next;
 }
 
+bool
+route_is_numeric(const Route *route)
+{
+	const Dimension *dimension = route->dimension;
+
+	return dimension != NULL && dimension->grain == GRAIN_NONE &&
+		   TypeCategory(expression_type(dimension->model->table, dimension->expr)) ==
+			   TYPCATEGORY_NUMERIC;
+}
+
 static Route *
 numeric_route(const Parse *parse, const Span *field)
 {
@@ -88,10 +98,25 @@ numeric_route(const Parse *parse, const Span *field)
 		List *routes =
 			sense->dimension == NULL || sense->is_hidden ? NIL : reach_routes(parse, sense, false);
 
-		if (routes != NIL && sense->dimension->grain == GRAIN_NONE &&
-			TypeCategory(expression_type(sense->dimension->model->table, sense->dimension->expr)) ==
-				TYPCATEGORY_NUMERIC)
+		if (routes != NIL && route_is_numeric(linitial(routes)))
 			return linitial(routes);
+	}
+	return NULL;
+}
+
+/* "Customers over 65" */
+static Route *
+age_route(const Parse *parse, const Span *noun)
+{
+	foreach_ptr (
+		Sense, sense,
+		span_is(noun, ROLE(FIELD)) && grammar_introducer(parse, noun) == NULL ? noun->senses : NIL)
+	{
+		const Model *model = reach_model_of(parse, sense);
+		Sense age = {.dimension = model == NULL ? NULL : model_dimension(model, "age")};
+
+		if (age.dimension != NULL && access_sees_dimension(parse->asker, age.dimension))
+			return numeric_route(parse, &(Span){ROLE_FIELD, .senses = list_make1(&age)});
 	}
 	return NULL;
 }
@@ -157,6 +182,10 @@ grammar_field_thresholds(Parse *parse)
 		{
 			field = span_before_in_clause(parse, bound.first, ROLES_LINKING);
 			route = grammar_introducer(parse, field) == NULL ? numeric_route(parse, field) : NULL;
+			if (route == NULL && span_says(parse, span, "over|under") && field == bound.first - 1 &&
+				!span_is(counted_by(parse, &bound), ROLE(FIELD) | ROLE(UNKNOWN) | ROLE(GRAIN)) &&
+				bound.low->role == ROLE_NUMBER)
+				route = age_route(parse, field);
 		}
 		if (route != NULL &&
 			(span_roles_between(bound.first - 1, bound.last + 1) & ROLE(UNIT)) == 0)
@@ -243,5 +272,7 @@ grammar_metric_thresholds(Parse *parse)
 		threshold = palloc(sizeof(Threshold));
 		*threshold = (Threshold){metric, place_bound(&bound, scale_of(&bound, metric))};
 		parse->thresholds = lappend(parse->thresholds, threshold);
+		if (bound.operator[0] == 'l')
+			grammar_note_absent_groups(parse, metric);
 	}
 }

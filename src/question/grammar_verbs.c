@@ -10,20 +10,72 @@
 
 #include "question/parse.h"
 
+/* Whether a verb tells of something coming or going. */
+static bool
+tells_of_flow(const Parse *parse, const Span *span)
+{
+	const Span *before = span_before_in_clause(parse, span, 0);
+	const Token *verb = span_head(parse, span);
+
+	if (span->role == ROLE_FOLLOW_UP)
+		return span_says(parse, span, "add") &&
+			   span_before_in_clause(parse, span, ROLE(FILLER) | ROLE(AND)) != NULL;
+	if (span->role == ROLE_METRIC)
+		return span->end == span->first + 1 && verb->is_verb && !english_is_verb_form(verb->word) &&
+			   !span_is(before, ROLE(VALUE)) &&
+			   span_says(parse, span_find(parse, ROLE(QUANTITY)), "how much did");
+	if (span->role == ROLE_GLOSS)
+		return verb->is_verb && span_is(before, ROLE(METRIC)) &&
+			   span_says(parse, span_after(parse, span, 0), "in|during|last|this");
+	return span_has(span, ROLE_VERB, SHADE_ADDS) ||
+		   (span_is(span, ROLE(VERB) | ROLE(FILLER)) && before != NULL &&
+			!span_says(parse, before, "i|to|you|please") &&
+			!span_says(parse, span, "make up|made up|making up|come to|came to") &&
+			span_says(parse, span,
+					  "get|make|made|take|took|coming|going out|went out|reach|reached|cost us"));
+}
+
 /* "ARR added" is a change in the balance, and not the balance. */
 static bool
 changes_a_level(const Parse *parse, const Span *span)
 {
-	bool is_gain = span_has(span, ROLE_VERB, SHADE_ADDS) ||
-				   (span_says(parse, span, "add") && span->role == ROLE_FOLLOW_UP &&
-					span_before_in_clause(parse, span, ROLE(FILLER) | ROLE(AND)) != NULL);
-
-	foreach_ptr (Metric, metric, is_gain ? parse->metrics : NIL)
+	foreach_ptr (Metric, metric, parse->metrics)
 	{
-		if (metric_is_balance(metric) || strstr(metric->naming.name, "active") != NULL)
+		if (metric_is_balance(metric)
+				? tells_of_flow(parse, span)
+				: strstr(metric->naming.name, "active") != NULL &&
+					  span_says(parse, span, "gain|gained|acquire|acquired|add") &&
+					  tells_of_flow(parse, span))
 			return true;
 	}
 	return false;
+}
+
+/* Not all the accounts that were ever "opened" are ones that we "have". */
+static bool
+asks_what_is_held(const Parse *parse, const Span *span)
+{
+	const Metric *metric = list_length(parse->metrics) == 1 ? linitial(parse->metrics) : NULL;
+	const char *last = metric == NULL ? "" : llast(string_split(metric->naming.name, "_"));
+
+	return span->role == ROLE_VERB && span_says(parse, span, "have|hold") &&
+		   english_is_verb_form(last) && parse->timing.ranges == NIL &&
+		   !parse->timing.is_all_time && !parse_has_levels_only(parse) &&
+		   span_says(parse, span_before(parse, span, ~ROLE(VERB)), "do|does") &&
+		   !parse->is_follow_up && !span_says(parse, span_before(parse, span, 0), "you");
+}
+
+/* What is earned "on" lending is not the amount lent. */
+static bool
+asks_for_earnings(const Parse *parse, const Span *span)
+{
+	const Span *link = span_after_in_clause(parse, span, 0);
+	const Span *source = span_after_in_clause(parse, link, ROLE(ARTICLE) | ROLE(VALUE));
+
+	return span->role == ROLE_VERB && span_says(parse, span, "earn|earned|make|made") &&
+		   span_says(parse, link, "on|from") && span_is(source, ROLE(METRIC)) &&
+		   span_before(parse, span, ~ROLE(METRIC)) == NULL &&
+		   metric_polarity(source->mention->metric) <= 0;
 }
 
 /* "Actually" and "hit" ask what happened, which a budget or a schedule does not tell. */
@@ -96,11 +148,12 @@ dates_another_event(const Parse *parse, const Span *span)
 {
 	const Token *verb = span_head(parse, span);
 
-	if (!span_is(span, ROLE(VALUE) | ROLE(GLOSS)) || !is_predicate(parse, span) ||
+	if (!span_is(span, ROLE(VALUE) | ROLE(GLOSS) | ROLE(VERB) | ROLE(DIRECTION)) ||
+		!is_predicate(parse, span) ||
 		(parse->timing.ranges == NIL && parse_series(parse) == NULL) ||
 		gloss_is_of_time(parse, verb))
 		return false;
-	if (span->role == ROLE_GLOSS
+	if (span->role != ROLE_VALUE
 			? !span_is(span_after_in_clause(parse, span, ROLES_LINKING), ROLE(PERIOD))
 			: span->condition == NULL || span->condition->route == NULL ||
 				  names_its_dimension(parse, span) || is_dated_earlier(parse, span))
@@ -158,6 +211,8 @@ grammar_verbs(Parse *parse)
 {
 	static const Objection objections[] = {
 		{changes_a_level, "asks for a change, and the metric is a level. Compare two periods."},
+		{asks_what_is_held, "asks what there is now, and the metric counts events. Give a period."},
+		{asks_for_earnings, "asks for earnings, which the metric is not."},
 		{realises_a_plan, "asks what happened, and the metric tells what was planned."},
 		{looks_back_on_what_is_due, "asks what happened, and the metric tells what is due."},
 		{dates_another_event, "is an event with its own date, which the metric is not counted on."},

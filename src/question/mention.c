@@ -57,7 +57,8 @@ is_inflection(const Token *word, const Token *token)
 		return true;
 	if (english_is_gerund(token->word) && !word->is_verb)
 		return english_is(word->lemma, WORDS_LINK);
-	return !word->is_verb || token->is_verb || english_is(word->lemma, WORDS_LINK);
+	return !word->is_verb || token->is_verb || english_is(word->lemma, WORDS_LINK) ||
+		   strcmp(token->word, "budget") == 0;
 }
 
 static Mention *
@@ -223,6 +224,11 @@ is_implied(const Setting *setting, const Overlay *overlay, int position)
 	if (english_is(word->lemma, WORDS_COUNTED))
 		return setting->sentence->tokens[first].is_verb &&
 			   (setting->asks_count || (!setting->asks_amount && follows_value(setting, first)));
+	if (position == 1 && overlay->phrase->words->count == 2 &&
+		english_is(word->lemma, WORDS_MONEY) && word[-1].is_verb &&
+		!english_is_gerund(word[-1].word) && setting->asks_amount &&
+		setting->sentence->tokens[first].is_verb)
+		return true;
 	return (setting->asks_count && english_is(word->lemma, WORDS_COUNTING)) ||
 		   (setting->asks_amount && english_is(word->lemma, WORDS_MEASURING) &&
 			(setting->sentence->tokens[first].is_verb ||
@@ -301,8 +307,15 @@ is_shortened(const Setting *setting, const Overlay *overlay)
 	bool says_average = phrase->head > 0 && overlay->at[0] >= 0 &&
 						strcmp(phrase->words->tokens[0].word, "average") == 0;
 
-	if (overlay->at[phrase->head] < 0 || phrase->has_link ||
-		english_is(head->lemma, WORDS_MEASURING) ||
+	/* "AR" for its balance, "average wait" for a time. */
+	if (overlay->at[phrase->head] < 0)
+		return phrase->head > 0 && pg_popcount64(overlay->tokens) == phrase->words->count - 1 &&
+			   !phrase->has_link &&
+			   !setting->sentence->tokens[pg_leftmost_one_pos64(overlay->tokens)].is_verb &&
+			   !lexicon_is_noun(setting->question->lexicon, head[-1].lemma) &&
+			   (strcmp(head->lemma, "balance") == 0 ||
+				(says_average && phrase->head > 1 && strcmp(head->lemma, "time") == 0));
+	if (phrase->has_link || english_is(head->lemma, WORDS_MEASURING) ||
 		strcmp(head->word, setting->sentence->tokens[overlay->at[phrase->head]].word) != 0)
 		return false;
 	for (int i = 0; i < phrase->words->count; i++)
@@ -332,6 +345,7 @@ match_loosely(const Setting *setting, const MetricPhrase *phrase, int anchor_pos
 		 (overlay.at[phrase->head] >= 0 || (phrase->has_link && anchor_position > phrase->head))))
 		return NULL;
 	mention = make_mention(phrase, overlay.tokens, COST_SCATTERED);
+	mention->lacks_head = overlay.at[phrase->head] < 0;
 	for (int i = 0; i < phrase->words->count; i++)
 	{
 		if (overlay.at[i] < 0 && !is_implied(setting, &overlay, i))
@@ -430,6 +444,15 @@ survey(Setting *setting)
 	}
 }
 
+bool
+match_ends_in_noun(const Question *question, const Match *match)
+{
+	const Sense *sense = linitial(match->senses);
+
+	return sense->value != NULL && sense->fit == FIT_WHOLE && !sense->is_hidden &&
+		   lexicon_is_noun(question->lexicon, question->sentence->tokens[match->end - 1].lemma);
+}
+
 /* Whether a longer name of something else has its words, as "order status" has "order". */
 static bool
 is_inside_a_name(const Question *question, const Mention *mention)
@@ -443,7 +466,10 @@ is_inside_a_name(const Question *question, const Mention *mention)
 			bool is_within = (mention->tokens & ~name) == 0;
 
 			if (sense->fit == FIT_WHOLE && sense->model == NULL && (name & mention->tokens) != 0 &&
-				(name & ~mention->tokens) != 0 && (is_within || !mention->is_contiguous))
+				(name & ~mention->tokens) != 0 &&
+				(is_within || (!mention->is_contiguous &&
+							   !((name & mention->tokens) == TOKEN_BIT(match->end - 1) &&
+								 match_ends_in_noun(question, match)))))
 				return true;
 		}
 	}
@@ -482,7 +508,8 @@ doubt_shared_parts(const List *mentions)
 		foreach_ptr (Mention, other, mention->cost == COST_SHORTENED ? mentions : NIL)
 		{
 			if (other->is_partial && other->tokens == mention->tokens &&
-				strcmp(head_of(other)->stem, head_of(mention)->stem) == 0 &&
+				(mention->lacks_head ||
+				 strcmp(head_of(other)->stem, head_of(mention)->stem) == 0) &&
 				other->metric != mention->metric && other->metric->same_as != mention->metric)
 				make_doubtful(mention);
 		}

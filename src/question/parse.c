@@ -62,7 +62,7 @@ parse_question(Question *question, List *mentions, Choices *choices, bool is_tho
 		grammar_lookups,	grammar_filters, grammar_groupings, grammar_metric_thresholds,
 		grammar_periods,	grammar_extents, grammar_share,		grammar_divisions,
 		grammar_comparison, grammar_ranking, grammar_subject,	grammar_connectives,
-		grammar_scope,		grammar_verbs};
+		grammar_scope,		grammar_verbs,	 grammar_fillers};
 	Parse *parse = palloc0(sizeof(Parse));
 	Asker *asker = question->asker;
 	Timestamp now = calendar_local(asker->now, layer_zone(asker->layer));
@@ -75,6 +75,7 @@ parse_question(Question *question, List *mentions, Choices *choices, bool is_tho
 	parse->is_follow_up = is_follow_up;
 	parse->mentions = mentions;
 	parse->clock.today = calendar_floor(now, GRAIN_DAY, MONDAY);
+	parse->clock.year = question->year < calendar_fields(now).tm_year ? question->year : 0;
 	set_metrics(parse);
 	for (size_t i = 0; i < lengthof(rules); i++)
 		rules[i](parse);

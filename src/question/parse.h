@@ -31,6 +31,7 @@ typedef struct Mention
 	int cost;
 	bool is_contiguous;
 	bool is_partial;
+	bool lacks_head;
 	bool is_doubtful; /* it needs other words' support, or the asker's */
 	bool is_verb;	  /* a verb stands for its name, which is a noun */
 	bool is_restated;
@@ -52,6 +53,7 @@ typedef struct Question
 	Offer *offers;
 	List *mentions;
 	List *swallowed;  /* Mention: whole names of metrics inside longer names */
+	int year;		  /* in a follow-up, the one under discussion; or 0 */
 	Doc *corrections; /* an array of objects with "from" and "to" */
 } Question;
 
@@ -209,6 +211,7 @@ extern char *span_quote(const Parse *parse, const Span *span);
 
 /* mention.c */
 extern List *mentions_find(Question *question);
+extern bool match_ends_in_noun(const Question *question, const Match *match); /* and is a value */
 
 /* gloss.c */
 extern bool gloss_explains(const Parse *parse, Span *span);
@@ -284,11 +287,14 @@ extern void grammar_subject(Parse *parse);
 extern void grammar_connectives(Parse *parse);
 extern void grammar_scope(Parse *parse);
 extern void grammar_verbs(Parse *parse);
+extern void grammar_fillers(Parse *parse);
 
 /* Shared between its parts. */
 extern Grouping *grammar_group_by_time(Parse *parse, Span *span, Grain grain, CustomGrain *custom);
+extern void grammar_note_absent_groups(Parse *parse, const Metric *metric);
 extern void grammar_take_last_day(Parse *parse);
 extern void grammar_ask_period(Parse *parse, bool offers_all_time);
+extern bool route_is_numeric(const Route *route);
 extern Span *grammar_introducer(const Parse *parse, const Span *span);
 
 /* write.c */

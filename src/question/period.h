@@ -92,6 +92,7 @@ typedef struct Clock
 	Timestamp today;
 	List *metrics;
 	DefaultCalendar calendar; /* as the question states it, apart from the period */
+	int year;				  /* of a month or a quarter that names none; 0 for the latest */
 	bool looks_forward;
 	Choices *choices;
 	bool used_fiscal; /* set by period_resolve */

@@ -20,7 +20,7 @@ static const struct
 	Point point;
 } fixed_points[] = {
 	{"the day before yesterday|day before yesterday", {POINT_RELATIVE, GRAIN_DAY, 1, .offset = -2}},
-	{"yesterday", {POINT_RELATIVE, GRAIN_DAY, 1, .offset = -1}},
+	{"yesterday|last night", {POINT_RELATIVE, GRAIN_DAY, 1, .offset = -1}},
 	{"today", {POINT_RELATIVE, GRAIN_DAY, 1, .is_latest = true}},
 	{"tomorrow", {POINT_RELATIVE, GRAIN_DAY, 1, .offset = 1}},
 	{"fytd|fy ytd|fiscal ytd|fiscal year to date|financial year to date|fy to date",

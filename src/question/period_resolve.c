@@ -195,6 +195,8 @@ resolve_named(Clock *clock, const Point *point, bool is_fiscal, TimeRange *range
 
 	if (point->has_year && !point->year_is_relative)
 		return in_year(clock, point, is_fiscal, point->year, range);
+	if (!point->has_year && clock->year > 0 && !is_fiscal && !point->is_past && !point->is_coming)
+		return in_year(clock, point, false, clock->year, range);
 	if (!current_year(clock, is_fiscal, &year))
 		return false;
 	if (point->has_year)

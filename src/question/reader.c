@@ -198,7 +198,12 @@ add_candidate(Findings *findings, Parse *parse, const Doc *earlier)
 	candidate->parse = parse;
 	candidate->request = write_request(parse);
 	if (parse->is_follow_up)
+	{
 		candidate->request = follow_up_merge(parse, earlier, candidate->request);
+		parse->gap = follow_up_objection(parse, earlier, candidate->request);
+		if (parse->gap != NULL)
+			return;
+	}
 	foreach_ptr (Candidate, other, findings->candidates)
 	{
 		if (doc_equal(other->request, candidate->request) ||
@@ -266,6 +271,17 @@ row_count_of(const Asker *asker, const Model *model)
 	return list_length(counts) == 1 ? linitial(counts) : NULL;
 }
 
+/* A loan of the type "mortgage" is a mortgage; one of the channel "broker" is no broker. */
+static bool
+tells_kind_of_row(const Route *route)
+{
+	const char *name = route->dimension == NULL ? "" : route->dimension->naming.name;
+	const char *entity = route->model->primary_entity == NULL ? "" : route->model->primary_entity;
+	const char *rest = strncmp(name, entity, strlen(entity)) == 0 ? name + strlen(entity) : name;
+
+	return strings_contain(list_make4("status", "name", "type", "kind"), rest + (rest[0] == '_'));
+}
+
 /* The metric that a word points to without naming it: "diversions", "hottest". */
 static Metric *
 metric_implied_by(const Parse *parse, const Span *span)
@@ -275,7 +291,7 @@ metric_implied_by(const Parse *parse, const Span *span)
 	const Route *route = span->condition == NULL ? NULL : span->condition->route;
 	List *metrics = NIL;
 
-	if (span->role == ROLE_VALUE && route != NULL && word->is_plural &&
+	if (span->role == ROLE_VALUE && route != NULL && tells_kind_of_row(route) && word->is_plural &&
 		!wordmap_has(names->book.words, word->lemma) &&
 		!is_plural(linitial(span->condition->values)))
 		return row_count_of(parse->asker, route->model);
@@ -394,6 +410,7 @@ sketch_readings(Question *question, const Doc *earlier)
 
 	if (inherited == NIL || !follow_up_is_signalled(linitial(sketches)))
 		return sketches;
+	question->year = follow_up_year(earlier);
 	if (((Parse *) linitial(sketches))->metrics == NIL)
 		return sketch_all(question, inherited, true);
 	return sketch_all(question, list_delete_first(guesses), true);

@@ -33,7 +33,9 @@ extern Findings *reader_read(Question *question, const Doc *earlier);
 /* follow_up.c */
 extern const Doc *follow_up_base(const Doc *previous);
 extern bool follow_up_is_signalled(const Parse *parse);
-extern Doc *follow_up_merge(const Parse *parse, const Doc *earlier, const Doc *change);
+extern Doc *follow_up_merge(Parse *parse, const Doc *earlier, const Doc *change);
+extern const char *follow_up_objection(const Parse *parse, const Doc *earlier, const Doc *merged);
+extern int follow_up_year(const Doc *earlier);
 extern const Doc *follow_up_chosen_option(const Question *question, const Doc *previous);
 
 /* ask_back.c: a question back with the candidates that can be answered, or else a decline */

@@ -164,6 +164,20 @@ consider_names(const Parse *parse, Pick *pick, int first, int limit, Role role)
 	}
 }
 
+/* A value may share its noun with the metric that follows: "current [accounts opened]". */
+static void
+consider_overlapping(const Parse *parse, Pick *pick, int first, int limit)
+{
+	foreach_ptr (Match, match, parse->question->offers[first].matches)
+	{
+		Span span = {.role = ROLE_VALUE, .first = first, .end = limit, .senses = match->senses};
+
+		if (match->end == limit + 1 && match_ends_in_noun(parse->question, match) &&
+			span_is_reached(parse, &span))
+			consider(pick, span, STANDING_MARKED_NAME, limit);
+	}
+}
+
 /* 1,500, five hundred, 2.5m, 70% */
 static void
 consider_number(const Sentence *sentence, Pick *pick, int first, int limit)
@@ -259,6 +273,7 @@ pick_span(const Parse *parse, int first, int limit)
 	consider_names(parse, &pick, first, limit, ROLE_TERM);
 	consider_names(parse, &pick, first, limit, ROLE_VALUE);
 	consider_names(parse, &pick, first, limit, ROLE_FIELD);
+	consider_overlapping(parse, &pick, first, limit);
 	pick.span.is_placed =
 		pick.span.role >= FIRST_KEYWORD_ROLE && pick.span.role < FIRST_BINDING_ROLE;
 	return pick.span;

@@ -187,7 +187,7 @@ metric_polarity(const Metric *metric)
 
 	foreach_ptr (const char, name, list_concat(names, metric->naming.synonyms))
 	{
-		if (text_has(name, WORDS_BAD))
+		if (text_has(name, WORDS_BAD) || (name != NULL && strstr(name, "no_show") != NULL))
 			return polarity > 0 ? 0 : -1;
 		if (text_has(name, WORDS_GOOD))
 			polarity = 1;
