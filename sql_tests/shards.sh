@@ -11,7 +11,9 @@ server_use front
 server_psql front shop -v port="$(<"$STATE/annex/port")" >/dev/null <<-'END'
 	CREATE EXTENSION metric_agent;
 	\set layer `tools/layer-text semantic/shop`
-	SELECT metric_load(:'layer');
+	SELECT metric_load(:'layer' || $$
+	---
+	metric: {name: units_ordered, type: simple, type_params: {measure: line_quantity}}$$);
 	CREATE VIEW answers AS
 	SELECT request, metric_query(request) -> 'rows' AS rows
 	FROM (SELECT jsonb_build_object('metrics', ARRAY[name]) || shape AS request
@@ -50,11 +52,14 @@ scans() {
 	          WHERE line ~ 'Relations: |Foreign Scan on'"
 }
 
-like "most requests have an answer" "$(sql shop 'SELECT count(*) FROM unsharded')" '^[45][0-9]$'
+like "most requests have an answer" "$(sql shop 'SELECT count(*) FROM unsharded')" '^[4-7][0-9]$'
 same "the shards give the same rows" "$(sql shop 'SELECT request FROM unsharded
 	JOIN answers USING (request) WHERE unsharded.rows IS DISTINCT FROM answers.rows')" ""
 like "each aggregates its own" "$(scans '{"metrics": ["net_revenue"], "group_by": ["order__channel"]}')" \
 	'^Relations: Aggregate on [^;]*_early[^;]*; Relations: Aggregate on [^;]*_late[^;]*$'
+like "reference data is joined to their totals" \
+	"$(scans '{"metrics": ["units_ordered"], "group_by": ["product__category"]}')" \
+	'^(Relations: Aggregate on [^;]*; ){2}Foreign Scan on analytics.dim_products p$'
 like "a period reads only its shard" \
 	"$(scans '{"metrics": ["orders"], "filters": {"metric_time__month": "2026-03"}}')" \
 	'^Relations: Aggregate on [^;]*_late[^;]*$'
