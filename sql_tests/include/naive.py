@@ -83,6 +83,10 @@ def buyers(rows: list[Row]) -> int:
     return len({row["buyer"] for row in rows} - {None})
 
 
+def amounts(rows: list[Row]) -> int:
+    return len({row["amount"] for row in rows} - {None})
+
+
 total = of_amounts(sum)
 SALES: dict[str, Callable[[list[Row]], Any]] = {
     "total": total,
@@ -90,6 +94,7 @@ SALES: dict[str, Callable[[list[Row]], Any]] = {
     "priced": lambda rows: sum(row["amount"] is not None for row in rows),
     "large": lambda rows: sum((row["amount"] or 0) > 5 for row in rows),
     "buyers": buyers,
+    "amounts": amounts,
     "mean": of_amounts(statistics.mean),
     "middle": of_amounts(statistics.median),
     "largest": of_amounts(max),
@@ -99,7 +104,7 @@ SALES: dict[str, Callable[[list[Row]], Any]] = {
 def simple(scope: Scope, rows: list[Row], aggregate: Callable[[list[Row]], Any]) -> Groups:
     groups = {key: aggregate(members) for key, members in scope.grouped(rows).items()}
     if not groups and not scope.group_by:
-        return {(): 0 if aggregate is buyers else None}
+        return {(): 0 if aggregate in (buyers, amounts) else None}
     return groups
 
 

@@ -16,6 +16,7 @@ semantic_model:
     - {name: priced, agg: count, expr: amount, create_metric: true}
     - {name: large, agg: sum_boolean, expr: amount > 5, create_metric: true}
     - {name: buyers, agg: count_distinct, expr: buyer, create_metric: true}
+    - {name: amounts, agg: count_distinct, expr: amount, create_metric: true}
     - {name: mean, agg: average, expr: amount, create_metric: true}
     - {name: middle, agg: median, expr: amount, create_metric: true}
     - {name: largest, agg: max, expr: amount, create_metric: true}

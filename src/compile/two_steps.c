@@ -62,6 +62,46 @@ aggregate_of_parts(const Measure *measure, const char *part, const char *part_co
 	}
 }
 
+/* Data that never loads and has no time is taken to be small. Its joins need nothing but a key. */
+static bool
+is_reference_data(const Model *model)
+{
+	foreach_ptr (Dimension, dimension, model->dimensions)
+	{
+		if (dimension->grain != GRAIN_NONE || dimension->is_partition)
+			return false;
+	}
+	return model->feed != NULL && model->feed->is_static;
+}
+
+static bool
+names_reference_data(const Layer *layer, const Entity *entity)
+{
+	foreach_ptr (Model, model, layer->models)
+	{
+		Entity *key = model_entity(model, entity->naming.name);
+
+		if (key != NULL && key->kind != ENTITY_FOREIGN && is_reference_data(model))
+			return true;
+	}
+	return false;
+}
+
+/* Integers sort quickly, and the ids of customers or orders would make a huge hash table. */
+static bool
+is_best_sorted(const Layer *layer, const Measure *measure)
+{
+	Oid type = expression_type(measure->model->table, measure->expr);
+
+	foreach_ptr (Entity, entity,
+				 type == INT4OID || type == INT8OID ? measure->model->entities : NIL)
+	{
+		if (strcmp(entity->expr, measure->expr) == 0)
+			return !names_reference_data(layer, entity);
+	}
+	return false;
+}
+
 /* count(DISTINCT) can neither hash nor run in parallel, where GROUP BY can do both. */
 static const char *
 write_distinct_first(Build *build, const Plan *plan, const PlanNode *node)
@@ -166,21 +206,13 @@ steps_by_day(const Build *build, const Plan *plan, const PlanNode *node)
 	return (Steps){true, node_time_keys(plan, node), strings_append(NIL, column)};
 }
 
-/* Data that never loads and has no time is taken to be small. Its joins need nothing but a key. */
 static bool
 leads_to_reference_data(const Route *route)
 {
 	foreach_ptr (Hop, hop, route->hops)
 	{
-		const Model *model = hop->to->model;
-
-		if (model->feed == NULL || !model->feed->is_static)
+		if (!is_reference_data(hop->to->model))
 			return false;
-		foreach_ptr (Dimension, dimension, model->dimensions)
-		{
-			if (dimension->grain != GRAIN_NONE || dimension->is_partition)
-				return false;
-		}
 	}
 	return route->hops != NIL && !route->fans_out;
 }
@@ -290,7 +322,8 @@ write_in_two_steps(Build *build, const Plan *plan, const PlanNode *node)
 	if (build->trial != NULL || plan->counted_entity != NULL)
 		return NULL;
 	if (build->dialect == DIALECT_PLAIN && list_length(node->slots) == 1 &&
-		first->measure->aggregation == AGG_OF_COUNT_DISTINCT)
+		first->measure->aggregation == AGG_OF_COUNT_DISTINCT &&
+		!is_best_sorted(plan->layer, first->measure))
 		return write_distinct_first(build, plan, node);
 	if (!has_parts(node))
 		return NULL;

@@ -20,7 +20,7 @@ from suite import METRICFLOW_EXTRAS, ROLLUPS, SUITE, TINY, Case
 
 Rows = Sequence[Sequence[Any]]
 
-ROUNDS = int(os.environ.get("ROUNDS", "5"))
+ROUNDS = int(os.environ.get("ROUNDS", "7"))
 PATIENCE_MS = 5000  # a contender slower than this runs once
 GIVE_UP_MS = 60000
 LAYER = subprocess.check_output(["tools/layer-text", "semantic/shop"], text=True)

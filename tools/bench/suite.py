@@ -142,17 +142,35 @@ SUITE = [
                       GROUP BY 1) AS refunds USING (day)
            GROUP BY 1""",
         YEAR_DAYS,
+        shortcut=f"""
+            SELECT date_trunc('month', day::timestamp)::date, sum(refunded) / sum(gross)
+            FROM (SELECT order_date_local AS day, sum(gross_revenue_eur) AS gross
+                  FROM analytics.fct_orders
+                  WHERE order_date_local BETWEEN '2025-01-01' AND '2025-12-31'
+                    AND status <> 'cancelled'
+                  GROUP BY 1) AS sold
+            LEFT JOIN (SELECT order_date_local AS day, sum(amount_eur) AS refunded
+                       FROM analytics.fct_refunds f WHERE {not_cancelled(*YEAR_DAYS)}
+                       GROUP BY 1) AS refunds USING (day)
+            GROUP BY 1""",
     ),
     Case(
         "a distinct count",
         "ordering customers by region in 2025",
         {"metrics": ["ordering_customers"], "group_by": ["order__region"], "filters": YEAR},
-        """SELECT region, count(customer_id)
-           FROM (SELECT region, customer_id FROM analytics.fct_orders
-                 WHERE order_date_local BETWEEN '2025-01-01' AND '2025-12-31'
-                 GROUP BY 1, 2) AS customers
+        """SELECT region, count(DISTINCT customer_id) FROM analytics.fct_orders
+           WHERE order_date_local BETWEEN '2025-01-01' AND '2025-12-31'
            GROUP BY 1""",
         YEAR_DAYS,
+        # Naming the regions spares a sort by them.
+        shortcut="""
+            SELECT regions.*
+            FROM (SELECT count(DISTINCT customer_id) FILTER (WHERE region = 'AMER') AS amer,
+                         count(DISTINCT customer_id) FILTER (WHERE region = 'APAC') AS apac,
+                         count(DISTINCT customer_id) FILTER (WHERE region = 'EMEA') AS emea
+                  FROM analytics.fct_orders
+                  WHERE order_date_local BETWEEN '2025-01-01' AND '2025-12-31') AS counts,
+                 LATERAL (VALUES ('AMER', amer), ('APAC', apac), ('EMEA', emea)) AS regions""",
     ),
     Case(
         "a cumulative",
