@@ -9,6 +9,7 @@
 #include "postgres.h"
 
 #include "catalog/pg_type.h"
+#include "miscadmin.h"
 
 #include "common/strings.h"
 #include "compile/output.h"
@@ -34,10 +35,24 @@ typedef struct Analysis
 	Output output;
 } Analysis;
 
+static bool
+tests_only(const Condition *condition, const Field *field)
+{
+	if (field == NULL || field->grain != GRAIN_NONE)
+		return false;
+	foreach_ptr (Reference, reference, condition->expression->references)
+	{
+		if (reference->kind == REFERENCE_METRIC || strcmp(reference->name, field->name) != 0)
+			return false;
+	}
+	return condition->expression->references != NIL;
+}
+
 static Scope
 scope_without(Scope scope, const Field *field)
 {
 	List *filters = NIL;
+	List *conditions = NIL;
 
 	foreach_ptr (Filter, filter, scope.filters)
 	{
@@ -46,6 +61,12 @@ scope_without(Scope scope, const Field *field)
 	}
 	if (list_length(filters) < list_length(scope.filters))
 		scope.filters = filters;
+	foreach_ptr (Condition, condition, scope.conditions)
+	{
+		if (!tests_only(condition, field))
+			conditions = lappend(conditions, condition);
+	}
+	scope.conditions = conditions;
 	return scope;
 }
 
@@ -105,6 +126,24 @@ key_column(const Plan *plan, const Field *field)
 	elog(ERROR, "field \"%s\" is not in the frame", field->name);
 }
 
+/* Each aggregate is totalled on its own, since a + b is null in a group that has only one. */
+static Formula *
+formula_of_totals(const Formula *formula, const char *window)
+{
+	Formula *total = memcpy(palloc(sizeof(Formula)), formula, sizeof(Formula));
+
+	check_stack_depth();
+	if (formula->slot != NULL)
+	{
+		total->slot = palloc0(sizeof(Slot));
+		total->slot->column = psprintf("sum(%s) OVER (%s)", formula->slot->column, window);
+	}
+	total->inputs = NIL;
+	foreach_ptr (Formula, input, formula->inputs)
+		total->inputs = lappend(total->inputs, formula_of_totals(input, window));
+	return total;
+}
+
 /* Totals are taken over the groups that may be shown, or they would give the others away. */
 static void
 write_totals(Analysis *analysis)
@@ -113,22 +152,23 @@ write_totals(Analysis *analysis)
 	Output *output = &analysis->output;
 	List *partition = NIL;
 	List *columns = list_make1("*");
+	const char *window;
 
 	foreach_ptr (Key, key, across ? analysis->plan->keys : NIL)
 	{
 		if (strcmp(key->field->name, across->name) != 0)
 			partition = strings_append(partition, key->column);
 	}
+	window = partition ? psprintf("PARTITION BY %s", strings_join(partition, ", ")) : "";
 	foreach_ptr (Figure, figure, analysis->figures)
 	{
 		if (figure->unfiltered == NULL)
 			continue;
 		figure->total = sql_new_name(&analysis->plan->columns,
 									 psprintf("%s_total", figure->metric->naming.name));
-		columns =
-			lappend(columns, psprintf("sum(%s) OVER (%s%s) AS %s", formula_sql(figure->unfiltered),
-									  partition ? "PARTITION BY " : "",
-									  strings_join(partition, ", "), figure->total));
+		columns = strings_append(
+			columns,
+			sql_as(formula_sql(formula_of_totals(figure->unfiltered, window)), figure->total));
 	}
 	output->relation = build_query(analysis->build, "totals",
 								   sql_select(columns,

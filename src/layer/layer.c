@@ -190,6 +190,15 @@ typedef enum Linearity
 	LINEARITY_NEITHER
 } Linearity;
 
+static bool
+is_zero(const Node *node)
+{
+	const A_Const *constant = (const A_Const *) node;
+
+	return IsA(node, A_Const) && !constant->isnull && IsA(&constant->val, Integer) &&
+		   intVal(&constant->val) == 0;
+}
+
 static Linearity
 linearity(const Node *node)
 {
@@ -203,6 +212,13 @@ linearity(const Node *node)
 		return LINEARITY_CONSTANT;
 	if (IsA(node, ColumnRef) || IsA(node, ParamRef))
 		return LINEARITY_LINEAR;
+	if (IsA(node, CoalesceExpr))
+	{
+		const List *choices = ((const CoalesceExpr *) node)->args;
+
+		return list_length(choices) == 2 && is_zero(lsecond(choices)) ? linearity(linitial(choices))
+																	  : LINEARITY_NEITHER;
+	}
 	if (!IsA(node, A_Expr) || operation->kind != AEXPR_OP)
 		return LINEARITY_NEITHER;
 	symbol = strVal(llast(operation->name));
@@ -223,12 +239,33 @@ is_zero_filled(const Metric *metric)
 	return metric->kind == METRIC_SIMPLE && string_equal(metric->fill_nulls_with, "0");
 }
 
-static bool adds_up(const Metric *metric, bool over_time);
+/* Whether it is a sum or a count, or adds up multiples of some. A balance is, but not over time. */
+bool
+metric_has_shares(const Metric *metric, bool over_time)
+{
+	Aggregation aggregation = metric->measure.aggregation;
+
+	check_stack_depth();
+	if (metric->kind != METRIC_DERIVED)
+		return metric->kind == METRIC_SIMPLE &&
+			   (metric->measure.non_additive == NULL || !over_time) &&
+			   (metric->fill_nulls_with == NULL || is_zero_filled(metric)) &&
+			   (aggregation == AGG_OF_SUM || aggregation == AGG_OF_SUM_BOOLEAN ||
+				aggregation == AGG_OF_COUNT);
+	foreach_ptr (MetricInput, input, metric->inputs)
+	{
+		if (!metric_has_shares(input->metric, over_time) || input->offset.count != 0 ||
+			input->offset_to_grain != GRAIN_NONE)
+			return false;
+	}
+	return linearity(expression_of_layer(metric->expr)->tree) == LINEARITY_LINEAR;
+}
 
 /* In a + b, a group that only one input has is null, and so is missing from the groups' sum. */
 static bool
-derived_is_additive(const Metric *metric, bool over_time)
+may_lose_groups(const Metric *metric)
 {
+	check_stack_depth();
 	foreach_ptr (MetricInput, input, metric->inputs)
 	{
 		const Metric *first = ((MetricInput *) linitial(metric->inputs))->metric;
@@ -237,40 +274,18 @@ derived_is_additive(const Metric *metric, bool over_time)
 							   input->metric->measure.time == first->measure.time &&
 							   strings_equal(input->metric->filters, first->filters);
 
-		if (!adds_up(input->metric, over_time) || input->offset.count != 0 ||
-			input->offset_to_grain != GRAIN_NONE)
-			return false;
-		if (list_length(metric->inputs) > 1 && !has_same_groups &&
-			!(is_zero_filled(input->metric) && is_zero_filled(first)))
-			return false;
+		if (may_lose_groups(input->metric) ||
+			(list_length(metric->inputs) > 1 && !has_same_groups &&
+			 !(is_zero_filled(input->metric) && is_zero_filled(first))))
+			return true;
 	}
-	return linearity(expression_of_layer(metric->expr)->tree) == LINEARITY_LINEAR;
-}
-
-static bool
-adds_up(const Metric *metric, bool over_time)
-{
-	Aggregation aggregation = metric->measure.aggregation;
-
-	check_stack_depth();
-	if (metric->kind == METRIC_DERIVED)
-		return derived_is_additive(metric, over_time);
-	return metric->kind == METRIC_SIMPLE && (metric->measure.non_additive == NULL || !over_time) &&
-		   (metric->fill_nulls_with == NULL || is_zero_filled(metric)) &&
-		   (aggregation == AGG_OF_SUM || aggregation == AGG_OF_SUM_BOOLEAN ||
-			aggregation == AGG_OF_COUNT);
+	return false;
 }
 
 bool
 metric_is_additive(const Metric *metric)
 {
-	return adds_up(metric, true);
-}
-
-bool
-metric_is_additive_at_one_time(const Metric *metric)
-{
-	return adds_up(metric, false);
+	return metric_has_shares(metric, true) && !may_lose_groups(metric);
 }
 
 bool

@@ -318,7 +318,7 @@ extern List *metric_leaves(const Metric *metric);
 
 /* Whether its groups sum to its total, over time too. */
 extern bool metric_is_additive(const Metric *metric);
-extern bool metric_is_additive_at_one_time(const Metric *metric); /* as a balance is */
+extern bool metric_has_shares(const Metric *metric, bool over_time);
 
 /* Whether it counts things, so that no rows means 0: any count, or a sum of 1 or of booleans. */
 extern bool metric_is_count(const Metric *metric);

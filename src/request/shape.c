@@ -31,7 +31,7 @@ has_shares(const Frame *frame, const Metric *metric)
 
 	foreach_ptr (Field, field, frame->share_of ? NIL : frame->group_by)
 		is_one_time &= field->grain == GRAIN_NONE;
-	return is_one_time ? metric_is_additive_at_one_time(metric) : metric_is_additive(metric);
+	return metric_has_shares(metric, !is_one_time);
 }
 
 static void
