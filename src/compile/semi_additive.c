@@ -30,6 +30,13 @@ splits_the_choice(const Plan *plan, const PlanNode *node, const Field *field)
 		   field_is_time_of(field, plan->layer, node->rows);
 }
 
+/* In an array, a null equals a null, and the comparison can still be hashed. */
+static const char *
+null_safe(const char *value)
+{
+	return psprintf("ARRAY[%s]", value);
+}
+
 /* What the choice is made for each of. */
 static List *
 partition_values(Scan *scan, const Plan *plan, const PlanNode *node)
@@ -37,11 +44,15 @@ partition_values(Scan *scan, const Plan *plan, const PlanNode *node)
 	List *values = NIL;
 
 	foreach_ptr (Entity, entity, node->scope.closing ? NIL : node->rows->window_groupings)
-		values = strings_append(values, scan_expression(scan, entity->expr));
+		values = strings_append(values, null_safe(scan_expression(scan, entity->expr)));
 	foreach_ptr (Key, key, node->scope.keys)
 	{
-		if (splits_the_choice(plan, node, key->field))
-			values = strings_append(values, scan_field(scan, key->field));
+		const char *value;
+
+		if (!splits_the_choice(plan, node, key->field))
+			continue;
+		value = scan_field(scan, key->field);
+		values = strings_append(values, key->field->custom ? null_safe(value) : value);
 	}
 	return values;
 }
