@@ -9,6 +9,7 @@
 
 #include "catalog/pg_type.h"
 #include "miscadmin.h"
+#include "parser/parse_coerce.h"
 #include "utils/builtins.h"
 
 #include "common/strings.h"
@@ -62,10 +63,16 @@ plan_names_a_day(const Plan *plan)
 static const char *
 typed_null(const Measure *measure)
 {
-	if (measure->aggregation != AGG_OF_MIN && measure->aggregation != AGG_OF_MAX)
+	Aggregation aggregation = measure->aggregation;
+	Oid type;
+
+	if (aggregation == AGG_OF_COUNT || aggregation == AGG_OF_COUNT_DISTINCT ||
+		aggregation == AGG_OF_SUM_BOOLEAN)
 		return "NULL::integer";
-	return psprintf("NULL::%s",
-					format_type_be(expression_type(measure->model->table, measure->expr)));
+	type = expression_type(measure->model->table, measure->expr);
+	if (type != MONEYOID && TypeCategory(type) == TYPCATEGORY_NUMERIC)
+		return "NULL::integer";
+	return psprintf("NULL::%s", format_type_be(type));
 }
 
 static const char *

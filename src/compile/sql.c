@@ -101,11 +101,12 @@ is_plain_number(const char *text)
 	return rest > digits && rest[0] == '\0';
 }
 
-/* A quoted literal takes the type of what it is compared with. */
+/* A quoted literal takes the type of what it is compared with; no real equals a bare 0.1. */
 const char *
 sql_literal(const char *text, Oid type)
 {
-	if (type != MONEYOID && is_plain_number(text) && TypeCategory(type) == TYPCATEGORY_NUMERIC)
+	if (type != MONEYOID && type != FLOAT4OID && is_plain_number(text) &&
+		TypeCategory(type) == TYPCATEGORY_NUMERIC)
 		return text;
 	return quote_literal_cstr(text);
 }
