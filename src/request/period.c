@@ -234,7 +234,7 @@ read_time_bound(Validator *v, const char *key, bool is_end)
 	v->period_grain = Max(grain, Min(written, GRAIN_MONTH));
 	if (!is_end)
 		return calendar_floor(time, grain, v->layer->week_start);
-	if (written > GRAIN_DAY || (written == GRAIN_DAY && v->frame->series == NULL))
+	if (written >= GRAIN_DAY)
 		time = calendar_add(time, 1, written) - 1;
 	return calendar_ceiling(time + 1, grain, v->layer->week_start);
 }
