@@ -54,6 +54,8 @@ finest_key(const Plan *plan, const PlanNode *node)
 	{
 		DatePart part = key->field->part;
 
+		if (key->is_inner)
+			continue;
 		if (key->field->custom != NULL || (part >= PART_YEAR && part <= PART_MONTH))
 			finest = Min(finest, GRAIN_MONTH);
 		else
@@ -152,12 +154,21 @@ starts_with_comparison(const Scope *scope)
 	return scope->shifts != NIL && ((Shift *) linitial(scope->shifts))->is_comparison;
 }
 
+/* The times that the node's shifts move into its period. */
+static List *
+period_read(const Build *build, const PlanNode *node)
+{
+	List *period = node->scope.period;
+
+	foreach_ptr (Shift, shift, node->scope.shifts)
+		period = period_shift_back(build->asker, period, shift->window);
+	return period;
+}
+
 static void
-set_forward_clock(Scan *scan, const Plan *plan, const PlanNode *node)
+set_forward_clock(Scan *scan, const Plan *plan, const PlanNode *node, TimeValue time)
 {
 	const List *shifts = node->scope.shifts;
-	List *period = node->scope.period;
-	TimeValue time = scan_own_time(scan);
 	bool is_custom = false;
 
 	scan->clock = append_time(NIL, time);
@@ -171,9 +182,6 @@ set_forward_clock(Scan *scan, const Plan *plan, const PlanNode *node)
 		scan->clock = list_concat(append_time(NIL, time), scan->clock);
 		is_custom |= shift->window.custom != NULL;
 	}
-	foreach_ptr (Shift, shift, shifts)
-		period = period_shift_back(scan->build->asker, period, shift->window);
-	scan_require_own_time(scan, period);
 	if (is_custom)
 		require_period(scan, time, node->scope.period);
 	scan->is_compared = starts_with_comparison(&node->scope);
@@ -197,16 +205,58 @@ scan_times(Build *build, const PlanNode *node, Grain grain, Grain finest)
 	return scan;
 }
 
+/*
+ * Whether a cumulative node's buckets are made from the days of the earlier months, which may be
+ * more or fewer than their own.
+ */
+static bool
+lists_times_read(const Plan *plan, const PlanNode *node)
+{
+	bool by_months = false;
+
+	foreach_ptr (Shift, shift, node->scope.shifts)
+		by_months |= is_by_months(shift);
+	return by_months && node->kind == NODE_CUMULATIVE && !node->scope.closing &&
+		   finest_key(plan, node) >= GRAIN_MONTH && moves_forward(plan, node);
+}
+
+/* As scan_times, but with a row for each time that is read. */
+static Scan *
+scan_times_read(Build *build, const Plan *plan, const PlanNode *node, Grain grain)
+{
+	Scan *scan = scan_over(build, node->rows, NULL);
+	PlanNode earlier = {.rows = node->rows, .scope.period = period_read(build, node)};
+	TimeValue time = spine_join(scan, &earlier, grain);
+
+	require_period(scan, time, earlier.scope.period);
+	set_forward_clock(scan, plan, node, time);
+	return scan;
+}
+
+/* As scan_keys; but two days that are read may be shown as one, and must stay apart. */
+List *
+clock_keys(Scan *scan, const Plan *plan, const PlanNode *node, const List *keys)
+{
+	List *columns = scan_keys(scan, keys);
+	const Key *last = keys ? llast(keys) : NULL;
+
+	if (last == NULL || !last->is_inner || !lists_times_read(plan, node))
+		return columns;
+	return strings_append(list_delete_last(columns),
+						  sql_as(((TimeValue *) llast(scan->clock))->sql, last->column));
+}
+
 /* The output times that pass the node's filters on time. */
 Scan *
-scan_for_spine(Build *build, const PlanNode *node, Grain grain)
+scan_for_spine(Build *build, const Plan *plan, const PlanNode *node, Grain grain)
 {
 	Scope scope = scope_on_time(&node->scope, build->asker->layer, node->rows, true);
 	PlanNode unshifted = *node;
 	Scan *scan;
 
 	unshifted.scope.shifts = NIL;
-	scan = scan_times(build, &unshifted, grain, grain);
+	scan = lists_times_read(plan, node) ? scan_times_read(build, plan, node, grain)
+										: scan_times(build, &unshifted, grain, grain);
 	foreach_ptr (Condition, condition, list_copy(scope.conditions))
 	{
 		if (condition->depth > 0)
@@ -270,7 +320,9 @@ write_closing_times(Scan *scan, const Plan *plan, const PlanNode *node, const Li
 const char *
 write_clock(Build *build, const Plan *plan, const PlanNode *node, Grain grain)
 {
-	Scan *scan = scan_times(build, node, grain, finest_key(plan, node));
+	Scan *scan = lists_times_read(plan, node)
+					 ? scan_times_read(build, plan, node, grain)
+					 : scan_times(build, node, grain, finest_key(plan, node));
 	Scope scope = scope_on_time(&node->scope, plan->layer, node->rows, true);
 	List *times = NIL;
 	List *columns = NIL;
@@ -393,7 +445,10 @@ scan_set_clock(Scan *scan, const PlanNode *node, const Plan *plan)
 	if (node->scope.shifts == NIL)
 		scan_require_own_time(scan, node->scope.period);
 	else if (moves_forward(plan, node))
-		set_forward_clock(scan, plan, node);
+	{
+		set_forward_clock(scan, plan, node, scan_own_time(scan));
+		scan_require_own_time(scan, period_read(scan->build, node));
+	}
 	else
 	{
 		Grain grain = clock_grain(plan, node);

@@ -121,7 +121,7 @@ write_windows(Build *build, const Plan *plan, const PlanNode *node, Grain grain)
 		scan_restrict(scan, &node->scope);
 		values = aggregate_columns(scan, plan, node);
 	}
-	columns = list_concat(scan_keys(scan, node->scope.keys), values);
+	columns = list_concat(clock_keys(scan, plan, node, node->scope.keys), values);
 	if (node_names_its_day(node))
 		columns = lappend(columns, psprintf("max(%s) AS " READ_ON_COLUMN,
 											((TimeValue *) linitial(scan->clock))->sql));
@@ -177,7 +177,7 @@ write_cumulative(Build *build, const Plan *plan, const PlanNode *node)
 
 	if (node->scope.closing || has_key_at_grain(plan, node, grain))
 		return fill_time_spine(build, plan, node, write_windows(build, plan, node, grain));
-	finest = (Key){field_of_time(grain), sql_new_name(&taken, grain_name(grain))};
+	finest = (Key){field_of_time(grain), sql_new_name(&taken, grain_name(grain)), true};
 	fine.scope.keys = lappend(list_copy(node->scope.keys), &finest);
 	return write_buckets(
 		build, plan, node,

@@ -9,7 +9,7 @@
 #include "request/field.h"
 
 static const char *
-write_periods(Build *build, const PlanNode *node, const List *time_keys)
+write_periods(Build *build, const Plan *plan, const PlanNode *node, const List *time_keys)
 {
 	Grain grain = GRAIN_YEAR;
 	Scan *scan;
@@ -19,8 +19,8 @@ write_periods(Build *build, const PlanNode *node, const List *time_keys)
 		grain = Min(grain, key->field->grain);
 
 	/* A filter may be finer than the buckets, and weeks do not nest in months. */
-	scan = scan_for_spine(build, node, Min(grain, Max(node->rows->time->grain, GRAIN_DAY)));
-	columns = scan_keys(scan, time_keys);
+	scan = scan_for_spine(build, plan, node, Min(grain, Max(node->rows->time->grain, GRAIN_DAY)));
+	columns = clock_keys(scan, plan, node, time_keys);
 	return build_query(build, "periods",
 					   sql_select(columns, scan_clauses(scan, SQL_BREAK), list_length(columns)));
 }
@@ -64,6 +64,18 @@ reapply_filters(Scan *scan, const Scope *others, const char *was_there)
 	}
 }
 
+/* Filled here too, so that a comparison or a share takes an added row for one of the metric's. */
+static const char *
+filled_value(const PlanNode *node, const char *column)
+{
+	foreach_ptr (Slot, slot, node->slots)
+	{
+		if (slot->filler != NULL && strcmp(slot->column, column) == 0)
+			return psprintf("COALESCE(v.%s, %s) AS %s", column, slot->filler, column);
+	}
+	return sql_column("v", column);
+}
+
 /* Returns the relation as it is, unless the node asks for filling. */
 const char *
 fill_time_spine(Build *build, const Plan *plan, const PlanNode *node, const char *relation)
@@ -78,7 +90,8 @@ fill_time_spine(Build *build, const Plan *plan, const PlanNode *node, const char
 		return relation;
 	time_keys = node_time_keys(plan, node);
 	others = scope_on_time(&node->scope, plan->layer, node->rows, false);
-	scan = scan_over(build, node->rows, psprintf("%s p", write_periods(build, node, time_keys)));
+	scan =
+		scan_over(build, node->rows, psprintf("%s p", write_periods(build, plan, node, time_keys)));
 	foreach_ptr (Key, key, node->scope.keys)
 	{
 		bool is_time = list_member_ptr(time_keys, key);
@@ -91,7 +104,7 @@ fill_time_spine(Build *build, const Plan *plan, const PlanNode *node, const char
 								  key->column, key->column));
 	}
 	foreach_ptr (const char, column, node_value_columns(plan, node))
-		columns = strings_append(columns, sql_column("v", column));
+		columns = strings_append(columns, filled_value(node, column));
 	scan->joins = list_make1(psprintf("LEFT JOIN %s v ON %s", relation, sql_all(matches)));
 	reapply_filters(scan, &others,
 					psprintf("v.%s IS NOT NULL", ((Key *) linitial(time_keys))->column));

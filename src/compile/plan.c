@@ -24,7 +24,7 @@ plan_create(Layer *layer, const List *fields)
 	{
 		Key *key = palloc(sizeof(Key));
 
-		*key = (Key){field, sql_new_name(&plan->columns, field->name)};
+		*key = (Key){field, sql_new_name(&plan->columns, field->name), false};
 		plan->keys = lappend(plan->keys, key);
 	}
 	return plan;
@@ -211,7 +211,7 @@ find_or_add_slot(Plan *plan, PlanNode *node, const Metric *named_for, const Meas
 	if (node->scope.shifts != NIL)
 		name = psprintf("%s_earlier", name);
 	slot = palloc(sizeof(Slot));
-	*slot = (Slot){measure, list_copy(conditions), sql_new_name(&plan->columns, name)};
+	*slot = (Slot){measure, list_copy(conditions), sql_new_name(&plan->columns, name), NULL};
 	node->slots = lappend(node->slots, slot);
 	return slot;
 }
@@ -227,6 +227,7 @@ plan_slot(Plan *plan, PlanNode wanted, const Metric *simple, const List *conditi
 	formula->fill_nulls_with = simple->fill_nulls_with;
 	formula->slot = find_or_add_slot(plan, find_or_add_node(plan, &wanted), wanted.metric,
 									 &simple->measure, conditions);
+	formula->slot->filler = simple->fill_nulls_with;
 	return formula;
 }
 

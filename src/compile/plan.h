@@ -16,6 +16,7 @@ typedef struct Key
 {
 	Field *field;
 	const char *column;
+	bool is_inner; /* a time within the output's buckets, which a later step reduces */
 } Key;
 
 /* One step back from the time that a row shows to the time that it reads. */
@@ -61,6 +62,7 @@ typedef struct Slot
 	const Measure *measure;
 	List *conditions;
 	const char *column;
+	const char *filler; /* its value on the rows that a time spine adds, or NULL */
 } Slot;
 
 /* One relation with a row per group. Only simple nodes have more than one slot. */

@@ -85,7 +85,8 @@ extern const char *write_in_two_steps(Build *build, const Plan *plan, const Plan
 /* clock.c */
 extern Scan *scan_for_node(Build *build, const PlanNode *node, const Plan *plan);
 extern void scan_set_clock(Scan *scan, const PlanNode *node, const Plan *plan);
-extern Scan *scan_for_spine(Build *build, const PlanNode *node, Grain grain);
+extern Scan *scan_for_spine(Build *build, const Plan *plan, const PlanNode *node, Grain grain);
+extern List *clock_keys(Scan *scan, const Plan *plan, const PlanNode *node, const List *keys);
 extern const char *write_clock(Build *build, const Plan *plan, const PlanNode *node, Grain grain);
 extern void scan_join_clock(Scan *scan, const PlanNode *node, const char *clock, Grain grain,
 							TimeValue row_time);
