@@ -192,8 +192,8 @@ query_schema(const Vocabulary *vocabulary)
 		schema_add(readings, phrase, schema_any_of(list_make2(name, schema_array(name, MAX_NAMES))),
 				   true);
 
-	/* Not required, as llama.cpp would then put it before every optional key. */
-	schema_add(schema, "readings", readings, false);
+	/* A small model leaves out whatever it may, and would then always be refused. */
+	schema_add(schema, "readings", readings, vocabulary->reading->unplaced != NIL);
 	return schema;
 }
 

@@ -145,6 +145,7 @@ typedef enum WordClass
 	WORDS_AVERAGING,   /* a name is often said without them */
 	WORDS_LABELLING,   /* a dimension's name is often said without them */
 	WORDS_NAME_SUFFIX, /* so is a value */
+	WORDS_KIND,		   /* a dimension so named says what each row is */
 	WORDS_TITLE,
 	WORDS_MONEY,
 	WORDS_UNIT,

@@ -54,7 +54,7 @@ const char english_echoes[] =
 	"new=win,won,attract,attracted,land,landed,onboard,onboarded,sign,signed,welcome,welcomed "
 	"open=new,raise,raised,create,created,file,filed,submit,submitted "
 	"create=new,raise,raised,open,opened "
-	"sell=shift revenue=spend,spent receive=arrive,arrived rain=fall,fell,fallen precipitation=fall,fell,fallen "
+	"sell=shift duration=last,lasted length=last,lasted revenue=spend,spent receive=arrive,arrived rain=fall,fell,fallen precipitation=fall,fell,fallen "
 	"cost=spend,spent,pay,paid time=spend,spent,long hour=spend,spent,logged,worked "
 	"mile=travel,travelled,traveled,cover,covered distance=travel,travelled,traveled,cover,covered";
 
@@ -112,6 +112,7 @@ const char *const english_classes[WORD_CLASS_COUNT] = {
 	[WORDS_LABELLING] = "name code id label title description",
 	[WORDS_NAME_SUFFIX] =
 		"inc co corp corporation company ltd llc plc gmbh ag sa group international the",
+	[WORDS_KIND] = "status state name type kind direction outcome result action event",
 	[WORDS_TITLE] = "dr doctor mr mrs ms miss prof professor",
 	[WORDS_MONEY] = "amount value revenue sale cost price spend fee charge income profit expense",
 	[WORDS_UNIT] =
@@ -120,7 +121,7 @@ const char *const english_classes[WORD_CLASS_COUNT] = {
 	[WORDS_DEGREES] = "fahrenheit celsius centigrade f c",
 	[WORDS_GENERIC] =
 		"member person item good product gear equipment jet segment tier category type class "
-		"brand range market region area side fleet sector route lane leg problem issue charge night book "
+		"brand range market region area side fleet sector route lane leg line problem issue charge night book "
 		"portfolio introduced sourced driven related branded",
 	[WORDS_ACTOR] = "person customer client guest shopper",
 	[WORDS_STRETCH] =

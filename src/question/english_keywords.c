@@ -71,7 +71,8 @@ const Keyword english_keywords[] = {
 	 "notch|notched|turn out|turned out|fare|fared|work out at|work out to|worked out at|"
 	 "worked out to|sit at|sitting at|sat at|run at|running at|ran at|take place|took place|"
 	 "incur|incurred|attain|attained|suffer|suffered|accounting for|making up|seeing|taking|"
-	 "drives|sit|sits|sitting|hold|holds|holding|had to|have had to|have to"},
+	 "drives|sit|sits|sitting|hold|holds|holding|had to|have had to|have to|gave|gives|gave us|"
+	 "giving"},
 	{ROLE_VERB, SHADE_ADDS, 0, NULL,
 	 "generate|generates|generated|generating|come in|came in|bring|brings|brought|bring in|"
 	 "brings in|brought in|bringing in|gain|gained|acquire|acquired|earn|earned|take in|"
@@ -86,11 +87,11 @@ const Keyword english_keywords[] = {
 	 "least likely|more likely|less likely|do we need|did we need|were we looking for|"
 	 "were kept|was kept"},
 	{ROLE_PREPOSITION, SHADE_NONE, 0, NULL,
-	 "in|on|at|for|during|via|through|thru|within|throughout|among|amongst|inside|using|"
-	 "due to|because|because of|caused by|attributed to|attributable to|in relation to|"
+	 "in|on|at|for|during|via|through|thru|within|throughout|among|amongst|inside|using|due to|"
+	 "because|because of|caused by|attributed to|attributable to|in relation to|"
 	 "over the course of|in the course of|owing to|in terms of|based on|measured by|"
 	 "according to|regarding|=|equals|equal to|named|called|in the case of|when it comes to|"
-	 "covering"},
+	 "covering|down to|thanks to|as a result of|on account of"},
 	{ROLE_OF, SHADE_NONE, 0, NULL, "of"},
 	{ROLE_WITH, SHADE_NONE, 0, NULL, "with|w"},
 	{ROLE_RELATIVE, SHADE_NONE, 0, NULL, "that|whose|in which|on which|for which"},
@@ -130,9 +131,9 @@ const Keyword english_keywords[] = {
 	 "originating in|originating at|originating from|coming from|flying from|flying out of|"
 	 "away from"},
 	{ROLE_DIRECTION, SHADE_TO, 0, NULL,
-	 "to|into|->|onto|towards|bound for|going to|heading to|headed to|headed for|"
-	 "heading for|destined for|flying to|flying into|arriving|arriving at|arriving in|"
-	 "arriving into|landing at|landing in"},
+	 "to|into|->|onto|towards|bound for|going to|heading to|headed to|headed for|heading for|"
+	 "destined for|flying to|flying into|arriving|arriving at|arriving in|arriving into|"
+	 "landing at|landing in|on their way to|on the way to|en route to"},
 
 	/* Grouping. */
 	{ROLE_OR, SHADE_NONE, 0, NULL, "or|either|nor|and or"},
@@ -333,12 +334,13 @@ const Keyword english_keywords[] = {
 	 "percent|percentage|percentages|fraction|proportion|portion|in percent|as a percentage|"
 	 "as a percent|as percentages|in percentage terms|as a fraction"},
 	{ROLE_QUANTITY, SHADE_COUNT, 0, NULL,
-	 "how many|number|number of|no of|count|counts|count of|tally|how often|how many times"},
+	 "how many|number|number of|no of|count|counts|count of|tally|how often|how many times|"
+	 "count up|tally up"},
 	{ROLE_QUANTITY, SHADE_HOW_MUCH, 0, NULL, "how much"},
 	{ROLE_QUANTITY, SHADE_AMOUNT, 0, NULL, "amount|amounts|amount of"},
 	{ROLE_QUANTITY, SHADE_MONEY, 0, NULL, "value|value of|worth|money"},
 	{ROLE_QUANTITY, SHADE_TOTAL, 0, NULL,
-	 "total|sum|sum of|sum up|add up|aggregate|totalled|totaled"},
+	 "total|sum|sum of|sum up|add up|aggregate|totalled|totaled|total up|tot up"},
 	{ROLE_QUANTITY, SHADE_AVERAGE, 0, NULL, "average|mean|on average|averaged|averaging"},
 	{ROLE_QUANTITY, SHADE_DISTINCT, 0, NULL, "distinct|different|unique|separate|individual"},
 	{ROLE_UNIT, SHADE_MONEY, 0, "eur", "eur|euro|euros"},

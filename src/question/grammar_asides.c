@@ -198,6 +198,25 @@ only_adorns_name(const Parse *parse, const Span *span)
 	return english_is(span_head(parse, span)->word, WORDS_TITLE) && span_is(next, ROLE(VALUE));
 }
 
+/* "Leaving A out" */
+static bool
+ends_leaving_out(Parse *parse, Span *span)
+{
+	const RoleSet listed = ROLE(VALUE) | ROLE(TERM) | ROLE(WEEKDAYS) | ROLE(PERIOD);
+	Span *verb = span_before_in_clause(
+		parse, span, listed | ROLES_SLIGHT | ROLE(FIELD) | ROLE(METRIC) | ROLE(AND) | ROLE(OR));
+
+	if (span->role != ROLE_FILLER || span->end > span->first + 1 ||
+		!span_says(parse, span, "out") || verb == NULL ||
+		!(span_roles_between(verb, span) & listed) ||
+		!span_says(
+			parse, verb,
+			"leave|leaving|left|take|taking|keep|keeping|strip|stripping|filter|filtering|cut|cutting"))
+		return false;
+	span_retype(verb, ROLE_FILLER);
+	return true;
+}
+
 /* "Hotel by hotel" */
 static bool
 is_repeated_after_by(const Parse *parse, const Span *span)
@@ -288,10 +307,15 @@ settle_by_place(Parse *parse, Span *span)
 			 span_is(next, ROLE(FIELD) | ROLE(GRAIN) | ROLE(DATE_PART) | ROLE(NUMBER) |
 							   ROLE(WEEKDAYS) | ROLE(CALENDAR) | ROLE(OF)))
 		span_retype(span, ROLE_WHICH);
-	else if (span_says(parse, span, "+") &&
-			 !span_is(before,
-					  ROLE(NUMBER) | ROLE(VALUE) | ROLE(METRIC) | ROLE(PERIOD) | ROLE(TERM)))
+	else if ((span_says(parse, span, "+") &&
+			  !span_is(before, ROLE(NUMBER) | ROLE(VALUE) | ROLE(PERIOD) | ROLE(TERM))) ||
+			 (span_says(parse, span, "include") && before == NULL && span_is(next, ROLE(METRIC))))
 		span_retype(span, ROLE_AND);
+	else if (span->role == ROLE_UNKNOWN && span_says(parse, span, "land") &&
+			 span_says(parse, span_before(parse, span, ~ROLE(RELATIVE)), "where"))
+		span_retype(span, ROLE_VERB);
+	else if (ends_leaving_out(parse, span))
+		rebind(span, ROLE_NOT, SHADE_POSTFIX);
 	else if (span_says(parse, span, "order by") && before == NULL && span->index > 0 &&
 			 span->role != ROLE_METRIC)
 		rebind(span, ROLE_SORT, SHADE_NONE);

@@ -82,7 +82,10 @@ allows(const Parse *parse, const Span *span)
 			if (span_says(parse, span, "between"))
 				return next != NULL && next->condition != NULL && next->condition->members > 1 &&
 					   span_find(parse, ROLE(SPLIT) | ROLE(SEPARATELY)) != NULL;
-			return span_says(parse, span, "over") && span_is(next, ROLE(PERIOD) | ROLE(WEEKDAYS));
+			return span_says(parse, span, "over") &&
+				   (span_is(next, ROLE(PERIOD) | ROLE(WEEKDAYS)) ||
+					(span_is(next, ROLE(VALUE)) && next->condition != NULL &&
+					 !parse->question->sentence->tokens[next->first].is_number));
 		case ROLE_NUMBER:
 			return span_is(span_before(parse, span, ROLE(ARTICLE) | ROLE(OF)),
 						   ROLE(EACH) | ROLE(ALL) | ROLE(ACROSS)) &&
@@ -120,7 +123,7 @@ asks_where_it_stands(const Parse *parse, const Span *where)
 {
 	for (const Span *span = where; span != NULL; span = span_after(parse, span, 0))
 	{
-		if (span_says(parse, span, "stand|stood|sit|end up|ended up|come out|finish"))
+		if (span_says(parse, span, "stand|stood|sit|land|end up|ended up|come out|finish"))
 			return span_says(parse, where, "where");
 	}
 	return false;

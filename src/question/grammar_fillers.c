@@ -21,6 +21,15 @@ is_no_interjection(const Parse *parse, const Span *span)
 	return span_says(parse, span, "morning|afternoon|evening") && before != NULL;
 }
 
+/* With no "from" and "to" to choose between, "leaving" is a verb like any other. */
+static bool
+has_nowhere_to_go(const Parse *parse, const Span *span)
+{
+	return span->role == ROLE_DIRECTION && parse->metrics != NIL &&
+		   span_says(parse, span, "leaving|departing") && !reach_has_direction(parse, SHADE_FROM) &&
+		   !gloss_is_of_time(parse, &parse->question->sentence->tokens[span->first]);
+}
+
 /* "Still" is harmless only before the status that it tells of. */
 static bool
 asks_what_is_left(const Parse *parse, const Span *span)
@@ -112,6 +121,7 @@ grammar_fillers(Parse *parse)
 {
 	static const Objection objections[] = {
 		{is_no_interjection, "may narrow the question, and nothing in the layer matches it."},
+		{has_nowhere_to_go, "may narrow the question, and nothing in the layer matches it."},
 		{asks_what_is_left, "asks what became of them, which the metric does not tell."},
 		{asks_for_one_of_many, "asks for an average, and the metric is a total."},
 		{asks_for_size, "asks for a size or a rate, and the metric is a count."},

@@ -54,8 +54,8 @@ negation_of(const Parse *parse, const Span *span)
 static Shade
 cue_of(const Parse *parse, const Span *span, const Span *previous)
 {
-	const Span *before = span_before_in_clause(
-		parse, span, ROLE(ARTICLE) | ROLE(FIELD) | ROLE(NOT) | ROLE(OR) | ROLE(ALL));
+	const Span *before =
+		span_before_in_clause(parse, span, ROLES_SLIGHT | ROLE(FIELD) | ROLE(NOT) | ROLE(OR));
 	const Span *after = span_after_in_clause(parse, span, ROLE(FIELD));
 
 	if (span_is(before, ROLE(DIRECTION)))

@@ -241,6 +241,21 @@ means_the_total(const Parse *parse, const Span *span, const Route *route, const 
 								   span_find_shade(parse, ROLE_QUANTITY, SHADE_TOTAL) != NULL));
 }
 
+/* In "by customers in Wales", the customers are who did it. */
+static bool
+is_qualified(const Parse *parse, const Span *noun)
+{
+	const Span *next = span_after_in_clause(parse, noun, ROLES_LINKING);
+
+	for (; next != NULL && next->is_placed && !span_is(next, ROLE(PERIOD) | ROLE(METRIC));
+		 next = span_after_in_clause(parse, next, ROLES_LINKING))
+	{
+		if (next->condition != NULL)
+			return true;
+	}
+	return false;
+}
+
 /* "Per" an entity that has a history of its own, such as a customer, usually asks for a ratio. */
 static bool
 may_group_entity(const Parse *parse, const Span *span, const Route *route, const Span *introducer)
@@ -250,7 +265,9 @@ may_group_entity(const Parse *parse, const Span *span, const Route *route, const
 	if (span_is(introducer, ROLE(PER)))
 		return model == NULL || (model->default_time == NULL && !is_own_model(parse, route));
 	if (span_is(introducer, ROLE(BY)) && span_head(parse, span)->is_plural)
-		return !span_is(span_before(parse, introducer, 0), ROLE(GLOSS) | ROLE(VERB) | ROLE(VALUE));
+		return !span_is(span_before(parse, introducer, 0),
+						ROLE(GLOSS) | ROLE(VERB) | ROLE(VALUE)) &&
+			   (!is_qualified(parse, span) || selects_rows(parse));
 	return !span_is(span_after_in_clause(parse, span, 0),
 					ROLE(GRAIN) | ROLE(FIELD) | ROLE(UNKNOWN)) ||
 		   span_marks(parse, span + 1) != MARK_SPACE || introducer == NULL ||

@@ -359,18 +359,6 @@ ranks_something_else(const Parse *parse, const Span *span)
 				   strlen(next->mention->metric->naming.name)) != 0;
 }
 
-/* "Spend by customers in Wales" is as likely one total as a row for each. */
-static bool
-may_name_the_doers(const Parse *parse, const Span *span)
-{
-	const Span *next = span_after_in_clause(parse, span, ROLES_LINKING | ROLE(FIELD));
-
-	return span->role == ROLE_FIELD && span->grouping != NULL &&
-		   span->grouping->introduced_by == ROLE_BY && span_head(parse, span)->is_plural &&
-		   span->grouping->route != NULL && span->grouping->route->entity != NULL &&
-		   span_is(next, ROLE(VALUE) | ROLE(COMPARATOR)) && parse->thresholds == NIL;
-}
-
 /* "A and B combined" is their sum. */
 static bool
 adds_metrics(const Parse *parse, const Span *span)
@@ -429,7 +417,6 @@ grammar_scope(Parse *parse)
 		{borrows_a_feature,
 		 "is known only as something that another table's rows have. Say \"with\"."},
 		{ranks_something_else, "does not rank the rows by one metric. Say \"top 3 A by B\"."},
-		{may_name_the_doers, "may or may not be a grouping. Say \"by each\", or \"for\"."},
 		{adds_metrics, "adds two metrics, and the layer has none for their sum."},
 		{recurs_in_series, "would have to recur in each row. Ask for a plain series."},
 		{selects_by_change, "picks rows by their change. Ask for the change in all of them."},

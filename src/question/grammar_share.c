@@ -84,7 +84,8 @@ may_mean_a_ratio(const Parse *parse, const Span *share)
 {
 	if (share->keyword.shade != SHADE_RELATIVE ||
 		span_find_shade(parse, ROLE_QUANTITY, SHADE_TOTAL) != NULL ||
-		span_find(parse, ROLE(ALL) | ROLE(EACH)) != NULL)
+		span_find(parse, ROLE(ALL) | ROLE(EACH)) != NULL ||
+		span_is(span_after(parse, share, 0), ROLE(SPLIT)))
 		return false;
 	if (span_is(span_before_in_clause(parse, share, 0), ROLE(METRIC)) &&
 		span_says(parse, share, "percent|percentage"))

@@ -262,12 +262,12 @@ is_generic_noun(const Parse *parse, const Span *span)
 	const Route *route =
 		before == NULL || before->condition == NULL ? NULL : before->condition->route;
 
-	if (span->role != ROLE_UNKNOWN || span->is_placed)
+	if (!span_is(span, ROLE(UNKNOWN) | ROLE(FIELD)) || span->is_placed)
 		return false;
 	if (english_is(noun->word, WORDS_ACTOR) && span_says(parse, before, "did|do|have") &&
 		span_is(after, ROLE(VERB) | ROLE(GLOSS) | ROLE(METRIC)))
 		return true;
-	return before != NULL && before->condition != NULL &&
+	return span->role == ROLE_UNKNOWN && before != NULL && before->condition != NULL &&
 		   (english_is(noun->word, WORDS_GENERIC) || (route != NULL && route->dimension != NULL &&
 													  gloss_is_in_name(route->dimension, noun)));
 }
@@ -279,8 +279,8 @@ read_nouns(Parse *parse)
 	{
 		bool is_noun = span->role == ROLE_FIELD && !span->is_placed;
 
-		if (is_noun ? allows_noun(parse, span) || is_described_word(parse, span)
-					: is_generic_noun(parse, span))
+		if ((is_noun && (allows_noun(parse, span) || is_described_word(parse, span))) ||
+			is_generic_noun(parse, span))
 		{
 			span->is_placed = true;
 			parse->cost += COST_NOUN;
@@ -381,6 +381,12 @@ are_joined(Parse *parse, Span *a, Span *b)
 
 	if (a->mention->metric == b->mention->metric)
 		return true;
+
+	/* What is paid "against bills" is not compared with their number. */
+	if (span_says(parse, span_before(parse, b, ~ROLE(VERSUS)), "against") &&
+		(between & ROLE(VERSUS)) && metric_is_money(a->mention->metric) &&
+		metric_is_count(b->mention->metric) && span_find(parse, ROLE(SEPARATELY)) == NULL)
+		return false;
 	if (between & (ROLE(VALUE) | ROLE(TERM)))
 	{
 		const Span *last = span_before(parse, b, ROLES_SLIGHT | ROLE(QUANTITY) | ROLE(WITH));

@@ -279,7 +279,7 @@ tells_kind_of_row(const Route *route)
 	const char *entity = route->model->primary_entity == NULL ? "" : route->model->primary_entity;
 	const char *rest = strncmp(name, entity, strlen(entity)) == 0 ? name + strlen(entity) : name;
 
-	return strings_contain(list_make4("status", "name", "type", "kind"), rest + (rest[0] == '_'));
+	return english_is(rest + (rest[0] == '_'), WORDS_KIND);
 }
 
 /* The metric that a word points to without naming it: "diversions", "hottest". */

@@ -235,6 +235,14 @@ scan_token(Sentence *sentence, int start, int marks, StringInfo word)
 		token.marks |= MARK_OTHER;
 	}
 	add_token(sentence, token, pstrdup(word->data));
+
+	/* "AEs" is too short to look like a plural, but for its capitals. */
+	if (token.end - start == 3 && !sentence->is_cut &&
+		strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == 2 && text[2] == 's')
+	{
+		sentence->tokens[sentence->count - 1].lemma = pnstrdup(word->data, 2);
+		sentence->tokens[sentence->count - 1].is_plural = true;
+	}
 	if (is_negative)
 		add_token(sentence, (Token){.start = start, .end = token.end, .marks = MARK_SPACE}, "not");
 	return token.end;
