@@ -75,6 +75,8 @@ revenue in the month before June
 most common reason for refunds in 2025
 percentage of cancelled orders by channel in 2025
 how many orders came in this morning
+how many flagged orders in May
+how many orders were flagged in May
 which country has the biggest orders in June
 how much revenue does a customer bring in 2025
 what was revenue in June? How much of that was Germany?

@@ -48,6 +48,8 @@ how many units were in order 100500
 what's the status of order 104217
 which countries are in EMEA
 us and canada revenue in june
+revenue in May 2026, leaving the webshop out
+orders by customers in Germany in May
 total sales in Germany and in France for June
 revenue from orders without tents in March
 revenue where channel = web and country = FR and year = 2025

@@ -84,7 +84,7 @@ typedef enum Shade
 	SHADE_NONE,
 	SHADE_FROM, /* DIRECTION */
 	SHADE_TO,
-	SHADE_PREFIX,  /* NOT: it binds to the next value alone. FILLER: an interjection */
+	SHADE_PREFIX,  /* NOT: it binds to the next value alone. FILLER: it could qualify a noun */
 	SHADE_POSTFIX, /* NOT, INCLUDING, COMPARATOR: it follows what it governs */
 	SHADE_CONTAINS,
 	SHADE_ADVERB, /* GRAIN */

@@ -17,23 +17,22 @@ const Keyword english_keywords[] = {
 	{ROLE_FILLER, SHADE_NONE, 0, NULL,
 	 "please|kindly|thanks|thank you|thanks a lot|many thanks|thanks in advance|thanks so much|"
 	 "thank you very much|cheers|hi|hello|hey|hi there|hey there|hi team|hey team|good morning|"
-	 "good afternoon|so|sorry|quickly|quick one|quick question|question|one more|"
-	 "one more thing|asap|urgently|exactly|exact|actually|actual|really|roughly|approximately|"
-	 "again|still|then|i|me|we|us|you|it|they|them|there|here|this|ones|someone|anyone|can|"
-	 "could|would|should|may i|will you|shall|would you mind|do you mind|if you can|"
-	 "if you could|if possible|when you can|when you get a chance|when you have a moment|"
-	 "when you have a minute|is it possible to|like|like to|love to|want|want to|wanted|"
-	 "wanted to|need|need to|needed|needs|wants|know|wonder|wondering|curious|curious about|"
-	 "interested in|looking for|look at|look up|look like|looking like|looking at|"
-	 "take a look at|trying to|tell|tell me about|show|showing|shown|give|given|send|send over|"
-	 "pull|pull up|pulling|fetch|find|find out|figure out|work out|check|confirm|remind|"
-	 "provide|display|put|let|lets|see|help|help me|calculate|compute|report|report on|"
-	 "share with me|you share|please share|plot|chart|graph|table|view|summary|summarise|"
-	 "summarize|overview|grab|bring up|how|how big|how high|how large|out|if|whether|as|about|"
-	 "on record|on file|recorded|logged|in the data|in our data|data|in the system|stand|"
-	 "stand at|stood at|come to|came to|add up to|amount to|amounted to|end up|ended up|"
-	 "inclusive|corresponding|respective|level|goods|at all|as a whole|though|based|located|"
-	 "living|live|lives|whole|entire|any|use|used|do you know|any idea|any chance|thing|guys|"
+	 "good afternoon|so|sorry|quickly|quick one|quick question|one more|one more thing|asap|"
+	 "urgently|exactly|exact|actually|actual|really|roughly|approximately|again|still|then|i|"
+	 "me|we|us|you|it|they|them|there|here|this|ones|someone|anyone|can|could|would|should|"
+	 "may i|will you|shall|would you mind|do you mind|if you can|if you could|if possible|"
+	 "when you can|when you get a chance|when you have a moment|when you have a minute|"
+	 "is it possible to|like|like to|love to|want|want to|wanted|wanted to|need|need to|needed|"
+	 "needs|wants|know|wonder|wondering|curious|curious about|interested in|looking for|"
+	 "look at|look up|look like|looking like|looking at|take a look at|trying to|tell|"
+	 "tell me about|show|showing|shown|give|given|send|send over|pull|pull up|pulling|fetch|"
+	 "find|find out|figure out|work out|check|confirm|remind|provide|display|put|let|lets|see|"
+	 "help me|calculate|compute|report|report on|share with me|you share|please share|plot|"
+	 "chart|graph|view|summary|summarise|summarize|overview|grab|bring up|how|how big|how high|"
+	 "how large|out|if|whether|as|about|on record|on file|in the data|in our data|data|"
+	 "in the system|stand|stand at|stood at|come to|came to|add up to|amount to|amounted to|"
+	 "end up|ended up|inclusive|corresponding|respective|at all|as a whole|though|based|"
+	 "located|living|lives|whole|entire|any|use|do you know|any idea|any chance|thing|guys|"
 	 "folks|btw|fyi|yo|morning all|dear|appreciate it|much appreciated|would be great|"
 	 "that would be great|would be helpful|sanity check|double check|out of curiosity|"
 	 "for reference|in the end|end up with|in question|good evening|hiya|howdy|hi all|hey all|"
@@ -44,17 +43,18 @@ const Keyword english_keywords[] = {
 	 "where did we end up|where did we finish|get me|run me|walk me through|talk me through|"
 	 "i think|i guess|maybe|perhaps|possibly|basically|simply|for the record|if you would|"
 	 "when you get a sec|when you have a sec|no rush|ta|thank|appreciated|alright|um|hmm|oh|"
-	 "by the way|dig up|dig out|print|output|export|draw|visualise|visualize|lookup|retrieve|"
-	 "ballpark|precisely|precise|in full|something|anything|going|require|required|hope|hoping|"
-	 "hoped|was hoping|if that not too much trouble|if it not too much trouble|"
-	 "if not too much trouble|is there any way to|is there a way to|any way to|ooh|ah|aha|very|"
-	 "later|later on|subsequently|eventually|already|please state|come out|came out|i e|"
-	 "sorry if this is obvious|silly question|dumb question|new here|help me understand|"
-	 "understand|interested|keen to|able to|be able to|mind|advise|let me know|got a sec|"
-	 "spit out|run the numbers on|grid|matrix|pivot|comparative|comparatives|for context|"
-	 "may we|is that good|is that right|is that ok|i need it|i need this|need it|need this"},
+	 "by the way|dig up|dig out|visualise|visualize|lookup|retrieve|ballpark|precisely|precise|"
+	 "something|anything|going|require|hope|hoping|hoped|was hoping|"
+	 "if that not too much trouble|if it not too much trouble|if not too much trouble|"
+	 "is there any way to|is there a way to|any way to|ooh|ah|aha|very|later on|subsequently|"
+	 "eventually|already|please state|come out|came out|i e|sorry if this is obvious|"
+	 "silly question|dumb question|new here|help me understand|understand|keen to|able to|"
+	 "be able to|mind|advise|let me know|got a sec|spit out|run the numbers on|matrix|pivot|"
+	 "comparative|comparatives|for context|may we|is that good|is that right|is that ok|"
+	 "i need it|i need this|need it|need this|recorded|logged"},
 	{ROLE_FILLER, SHADE_PREFIX, 0, NULL,
-	 "morning|afternoon|evening|well|urgent|quick|great|cool|ok|okay"},
+	 "morning|afternoon|evening|well|urgent|quick|great|cool|ok|okay|live|used|goods|level|"
+	 "help|question|table|grid|later"},
 	{ROLE_ARTICLE, SHADE_NONE, 0, NULL, "a|an|the|our|my|your|their|its|those|these|own"},
 
 	/* Verbs too light to say which metric is meant. */
@@ -84,8 +84,7 @@ const Keyword english_keywords[] = {
 	 "in use|is used|are used|were used|being used|should we have|should have|should be|"
 	 "could have|could we have had|would have|can we handle|can we take|can we make|get done|"
 	 "got done|made it to|make it to|is available|are available|were available|most likely|"
-	 "least likely|more likely|less likely|do we need|did we need|were we looking for|"
-	 "were kept|was kept"},
+	 "least likely|more likely|less likely|do we need|did we need|were we looking for"},
 	{ROLE_PREPOSITION, SHADE_NONE, 0, NULL,
 	 "in|on|at|for|during|via|through|thru|within|throughout|among|amongst|inside|using|due to|"
 	 "because|because of|caused by|attributed to|attributable to|in relation to|"

@@ -17,8 +17,47 @@ is_no_interjection(const Parse *parse, const Span *span)
 		return false;
 	if (span_is(next, ROLE(METRIC) | ROLE(FIELD) | ROLE(VALUE) | ROLE(GLOSS)) &&
 		span_marks(parse, next) != (MARK_SPACE | MARK_DASH))
-		return !span_says(parse, span, "quick|ok|okay") || span_is(before, ROLE(QUANTITY));
+		return !span_says(parse, span, "quick|ok|okay|level|used|later") ||
+			   (span_says(parse, span, "used")
+					? !span_is(before, ROLE(FIELD) | ROLE(METRIC) | ROLE(RELATIVE) | ROLE(FILLER))
+					: span_is(before, ROLE(QUANTITY)));
 	return span_says(parse, span, "morning|afternoon|evening") && before != NULL;
+}
+
+/* "How many flagged payments", "earned premium": as an adjective, no verb is light. */
+static bool
+qualifies_the_metric(const Parse *parse, const Span *span)
+{
+	const Span *before = span_before_in_clause(parse, span, 0);
+	const Span *next = span_after_in_clause(parse, span, 0);
+
+	if (!span_is(next, ROLE(METRIC)) || span->end > span->first + 1 ||
+		span_head(parse, next)->is_verb || (span_marks(parse, next) & ~MARK_DASH) != MARK_SPACE)
+		return false;
+	if (span->role == ROLE_VERB)
+		return english_is_verb_form(span_head(parse, span)->word) &&
+			   !gloss_has(parse, next->mention->metric, span_head(parse, span)) &&
+			   !span_says(parse, span, "generated|received") &&
+			   (before == NULL || span_is(before, ROLE(QUANTITY) | ROLE(OF) | ROLE(ARTICLE) |
+													  ROLE(BY) | ROLE(EXTREME)));
+	return span->role == ROLE_FILLER && span_is(before, ROLE(QUANTITY)) &&
+		   !span_says(parse, span, "actual|exact|exactly|roughly|approximately|recorded|logged");
+}
+
+/* "Were flagged" and "stayed" say something of their own, unless a value or a bound follows. */
+static bool
+lacks_its_complement(const Parse *parse, const Span *span)
+{
+	const Span *before = span_before_in_clause(parse, span, ROLE(FILLER));
+	const Span *next = span_after_in_clause(parse, span, ROLES_SLIGHT | ROLE(PREPOSITION));
+
+	return span->role == ROLE_VERB &&
+		   span_says(parse, span,
+					 "flagged|marked|stayed|remained|remain|kept|maintained|managed") &&
+		   (span_is(before, ROLE(METRIC) | ROLE(RELATIVE)) ||
+			span_says(parse, before, "is|are|was|were|been")) &&
+		   (next == NULL || span_is(next, ROLE(PERIOD) | ROLE(GRAIN) | ROLE(EACH) | ROLE(PER))) &&
+		   !gloss_is_of_time(parse, span_head(parse, span));
 }
 
 /* With no "from" and "to" to choose between, "leaving" is a verb like any other. */
@@ -27,6 +66,7 @@ has_nowhere_to_go(const Parse *parse, const Span *span)
 {
 	return span->role == ROLE_DIRECTION && parse->metrics != NIL &&
 		   span_says(parse, span, "leaving|departing") && !reach_has_direction(parse, SHADE_FROM) &&
+		   span_find_shade(parse, ROLE_NOT, SHADE_POSTFIX) == NULL &&
 		   !gloss_is_of_time(parse, &parse->question->sentence->tokens[span->first]);
 }
 
@@ -119,9 +159,13 @@ looks_ahead(const Parse *parse, const Span *span)
 void
 grammar_fillers(Parse *parse)
 {
+	static const char may_narrow[] =
+		"may narrow the question, and nothing in the layer matches it.";
 	static const Objection objections[] = {
-		{is_no_interjection, "may narrow the question, and nothing in the layer matches it."},
-		{has_nowhere_to_go, "may narrow the question, and nothing in the layer matches it."},
+		{is_no_interjection, may_narrow},
+		{qualifies_the_metric, may_narrow},
+		{lacks_its_complement, may_narrow},
+		{has_nowhere_to_go, may_narrow},
 		{asks_what_is_left, "asks what became of them, which the metric does not tell."},
 		{asks_for_one_of_many, "asks for an average, and the metric is a total."},
 		{asks_for_size, "asks for a size or a rate, and the metric is a count."},

@@ -141,7 +141,7 @@ pass_over_requester(Parse *parse, Span *verb)
 	/* In "Leeds wants total spend", Leeds may be only who asks. */
 	else if (span_is(span_before_in_clause(parse, verb, 0), ROLE(VALUE)) &&
 			 !refers_back(parse, verb))
-		*verb = (Span){ROLE_UNKNOWN, verb->index, verb->first, .end = verb->end};
+		span_retype(verb, ROLE_UNKNOWN);
 }
 
 /* "I need it by Friday." */

@@ -57,12 +57,27 @@ Parse *
 parse_question(Question *question, List *mentions, Choices *choices, bool is_thorough,
 			   bool is_follow_up)
 {
-	static void (*const rules[])(Parse *) = {
-		spans_divide,		grammar_framing, grammar_asides,	grammar_field_thresholds,
-		grammar_lookups,	grammar_filters, grammar_groupings, grammar_metric_thresholds,
-		grammar_periods,	grammar_extents, grammar_share,		grammar_divisions,
-		grammar_comparison, grammar_ranking, grammar_subject,	grammar_connectives,
-		grammar_scope,		grammar_verbs,	 grammar_fillers};
+	static void (*const rules[])(Parse *) = {spans_divide,
+											 grammar_framing,
+											 grammar_idioms,
+											 grammar_asides,
+											 grammar_field_thresholds,
+											 grammar_lookups,
+											 grammar_filters,
+											 grammar_groupings,
+											 grammar_metric_thresholds,
+											 grammar_periods,
+											 grammar_extents,
+											 grammar_share,
+											 grammar_divisions,
+											 grammar_comparison,
+											 grammar_ranking,
+											 grammar_mentions,
+											 grammar_subject,
+											 grammar_connectives,
+											 grammar_scope,
+											 grammar_verbs,
+											 grammar_fillers};
 	Parse *parse = palloc0(sizeof(Parse));
 	Asker *asker = question->asker;
 	Timestamp now = calendar_local(asker->now, layer_zone(asker->layer));

@@ -175,6 +175,10 @@ typedef struct Objection
 	(ROLES_SLIGHT | ROLE(VERB) | ROLE(PREPOSITION) | ROLE(OF) | ROLE(WITH) | ROLE(RELATIVE) | \
 	 ROLE(DIRECTION) | ROLE(GLOSS))
 
+#define ROLES_QUALIFYING                                                                   \
+	(ROLES_SLIGHT | ROLE(VALUE) | ROLE(TERM) | ROLE(PERIOD) | ROLE(NOT) | ROLE(WEEKDAYS) | \
+	 ROLE(OF) | ROLE(AND) | ROLE(OR) | ROLE(VERSUS))
+
 /* parse.c */
 extern Parse *parse_question(Question *question, List *mentions, Choices *choices, bool is_thorough,
 							 bool is_follow_up);
@@ -271,6 +275,7 @@ extern Binding *binding_choose(Parse *parse, Span *span, const Condition *listed
 
 /* The grammar, in the order that it runs. */
 extern void grammar_framing(Parse *parse);
+extern void grammar_idioms(Parse *parse);
 extern void grammar_asides(Parse *parse);
 extern void grammar_lookups(Parse *parse);
 extern void grammar_field_thresholds(Parse *parse);
@@ -283,6 +288,7 @@ extern void grammar_share(Parse *parse);
 extern void grammar_divisions(Parse *parse);
 extern void grammar_comparison(Parse *parse);
 extern void grammar_ranking(Parse *parse);
+extern void grammar_mentions(Parse *parse);
 extern void grammar_subject(Parse *parse);
 extern void grammar_connectives(Parse *parse);
 extern void grammar_scope(Parse *parse);
@@ -294,6 +300,7 @@ extern Grouping *grammar_group_by_time(Parse *parse, Span *span, Grain grain, Cu
 extern void grammar_note_absent_groups(Parse *parse, const Metric *metric);
 extern void grammar_take_last_day(Parse *parse);
 extern void grammar_ask_period(Parse *parse, bool offers_all_time);
+extern bool span_has_own_period(const Parse *parse, const Span *noun);
 extern bool route_is_numeric(const Route *route);
 extern Span *grammar_introducer(const Parse *parse, const Span *span);
 

@@ -113,13 +113,13 @@ span_place_between(Span *a, Span *b, RoleSet roles)
 		span->is_placed = span->is_placed || span_is(span, roles);
 }
 
-/* Makes it a word that needs no place. */
+/* Makes it a keyword, which is placed if its role needs no place. */
 void
 span_retype(Span *span, Role role)
 {
 	span->role = role;
 	span->keyword = (Keyword){.role = role};
-	span->is_placed = true;
+	span->is_placed = role >= FIRST_KEYWORD_ROLE && role < FIRST_BINDING_ROLE;
 }
 
 const Token *
