@@ -328,8 +328,10 @@ def part_soak() -> None:
 
 
 def part_reload() -> None:
+    """The rollups are current for one of the two layers, so answers come by both routes."""
     owner = Server()
-    owner.load(ROLLUPS)
+    owner.load(ROLLUPS, extra_metrics(0))
+    owner.run("SELECT metric_refresh()")
     expected = json.dumps(owner.answer(TINY.question)["rows"])
     with tempfile.NamedTemporaryFile("w") as script:
         script.write(  # a wrong or missing answer divides by zero
@@ -346,7 +348,7 @@ def part_reload() -> None:
             while pgbench.poll() is None:
                 reloads += 1
                 owner.load(ROLLUPS, extra_metrics(reloads % 2))
-                owner.run("SELECT metric_refresh()")
+                time.sleep(0.5)
             report = pgbench.communicate()[0]
     if pgbench.returncode != 0:
         sys.exit(f"A client failed:\n{report}")
