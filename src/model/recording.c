@@ -44,19 +44,12 @@ read_entry(const char *line, const char *key, Completion *completion)
 	return true;
 }
 
-bool
-recording_find(const char *key, Completion *completion)
+static bool
+find_in_file(FILE *file, const char *key, Completion *completion)
 {
 	bool is_found = false;
 	StringInfoData line;
-	FILE *file;
 
-	if (model_settings.replay[0] == '\0')
-		return false;
-	file = AllocateFile(model_settings.replay, "r");
-	if (file == NULL)
-		model_unavailable(psprintf("its recording cannot be opened: %m"),
-						  "metric_agent.model_replay must name a file on the database server.");
 	initStringInfo(&line);
 	while (!is_found && pg_get_line_buf(file, &line))
 	{
@@ -65,6 +58,25 @@ recording_find(const char *key, Completion *completion)
 	}
 	FreeFile(file);
 	return is_found;
+}
+
+bool
+recording_find(const char *key, Completion *completion)
+{
+	FILE *file;
+
+	if (model_settings.replay[0] == '\0')
+		return false;
+	file = AllocateFile(model_settings.replay, "r");
+	if (file == NULL)
+		model_unavailable(psprintf("its recording cannot be opened: %m"),
+						  "metric_agent.model_replay must name a file on the database server.");
+	if (find_in_file(file, key, completion))
+		return true;
+
+	/* Asked the same twice, a model may differ, and a replay could follow only one reply. */
+	file = model_settings.record[0] == '\0' ? NULL : AllocateFile(model_settings.record, "r");
+	return file != NULL && find_in_file(file, key, completion);
 }
 
 static const char *

@@ -264,11 +264,16 @@ add_description(Names *names, Metric *metric)
 	const char *text = metric->naming.description;
 	const Sentence *description = sentence_split(text == NULL ? "" : text);
 	int end = lexicon_head_end(description);
-	Sentence *words = lexicon_phrase(end == 0 ? "" : sentence_quote(description, 0, end));
+	int count = 0;
 
-	if (words->count == 2)
-		add_metric_phrase(names,
-						  (MetricPhrase){.metric = metric, .words = words, .is_description = true});
+	for (int i = 0; i < end; i++)
+		count += !english_is(description->tokens[i].word, WORDS_SLIGHT);
+	if (count == 2)
+		add_metric_phrase(
+			names, (MetricPhrase){.metric = metric,
+								  .words = lexicon_phrase(sentence_quote(description, 0, end)),
+								  .is_description = true});
+	pfree(description->tokens);
 }
 
 static void

@@ -254,11 +254,12 @@ sentence_split(const char *text)
 	Sentence *sentence = palloc0(sizeof(Sentence));
 	int marks = MARK_SPACE;
 	int offset = 0;
+	Token tokens[MAX_TOKENS];
 	StringInfoData word;
 
 	initStringInfo(&word);
 	sentence->text = text;
-	sentence->tokens = palloc(sizeof(Token) * (strnlen(text, MAX_TOKENS) + 1));
+	sentence->tokens = tokens;
 	while (text[offset] != '\0' && !sentence->is_cut)
 	{
 		Glyph glyph = glyph_at(text + offset);
@@ -273,6 +274,10 @@ sentence_split(const char *text)
 		marks = glyph.kind == GLYPH_SYMBOL ? MARK_OTHER : 0;
 	}
 	pfree(word.data);
+
+	/* The lexicon keeps thousands of these, so each gets only the room that it needs. */
+	sentence->tokens = palloc0(sizeof(Token) * (sentence->count + 1));
+	memcpy(sentence->tokens, tokens, sizeof(Token) * sentence->count);
 	return sentence;
 }
 
