@@ -99,6 +99,7 @@ what percentage of refunds came from Germany in 2025
 which country has the highest app share of revenue in 2025
 Which sales channel had the lowest AOV last year?
 In which month of 2025 did we have the fewest orders?
+sort channels by AOV in 2025, smallest first
 region x channel breakdown of orders for 2025
 revenue per country in 2025, order by revenue asc limit 2
 $$);

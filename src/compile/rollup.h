@@ -1,7 +1,7 @@
 /*
  * rollup.h
- *		Rollups: tables of partial aggregates, by day and a few dimensions, that stand in for a
- *model.
+ *		Rollups: tables of partial aggregates, by day and a few dimensions, that stand in
+ *		for a model.
  */
 #ifndef METRIC_AGENT_ROLLUP_H
 #define METRIC_AGENT_ROLLUP_H

@@ -121,9 +121,9 @@ const char *const english_classes[WORD_CLASS_COUNT] = {
 	[WORDS_DEGREES] = "fahrenheit celsius centigrade f c",
 	[WORDS_GENERIC] =
 		"member person item good product gear equipment jet segment tier category type class "
-		"brand range market region area side fleet sector route lane leg line problem issue charge night book "
+		"brand range market region area side fleet sector route lane leg line bound problem issue charge night book "
 		"portfolio introduced sourced driven related branded",
-	[WORDS_ACTOR] = "person customer client guest shopper",
+	[WORDS_ACTOR] = "person customer client guest shopper patient",
 	[WORDS_STRETCH] =
 		"period timeframe window span range stretch spring summer autumn winter season",
 	[WORDS_NO_VALUE] = "none unknown unspecified missing null na unassigned",

@@ -51,7 +51,7 @@ const Keyword english_keywords[] = {
 	 "silly question|dumb question|new here|help me understand|understand|keen to|able to|"
 	 "be able to|mind|advise|let me know|got a sec|spit out|run the numbers on|matrix|pivot|"
 	 "comparative|comparatives|for context|may we|is that good|is that right|is that ok|"
-	 "i need it|i need this|need it|need this|recorded|logged"},
+	 "i need it|i need this|need it|need this|recorded|logged|quick q"},
 	{ROLE_FILLER, SHADE_PREFIX, 0, NULL,
 	 "morning|afternoon|evening|well|urgent|quick|great|cool|ok|okay|live|used|goods|level|"
 	 "help|question|table|grid|later"},
@@ -72,7 +72,7 @@ const Keyword english_keywords[] = {
 	 "worked out to|sit at|sitting at|sat at|run at|running at|ran at|take place|took place|"
 	 "incur|incurred|attain|attained|suffer|suffered|accounting for|making up|seeing|taking|"
 	 "drives|sit|sits|sitting|hold|holds|holding|had to|have had to|have to|gave|gives|gave us|"
-	 "giving"},
+	 "giving|running"},
 	{ROLE_VERB, SHADE_ADDS, 0, NULL,
 	 "generate|generates|generated|generating|come in|came in|bring|brings|brought|bring in|"
 	 "brings in|brought in|bringing in|gain|gained|acquire|acquired|earn|earned|take in|"
@@ -146,7 +146,7 @@ const Keyword english_keywords[] = {
 	{ROLE_PER, SHADE_NONE, 0, NULL, "per|one row per|a row per|one line per"},
 	{ROLE_EACH, SHADE_NONE, 0, NULL,
 	 "each|every|each of|each one|apiece|for each|in each|on each|one row for each|"
-	 "a row for each|by each|for every|within each|per each|at each"},
+	 "a row for each|by each|for every|within each|per each|at each|by every"},
 	{ROLE_ACROSS, SHADE_NONE, 0, NULL, "across"},
 	{ROLE_SPLIT, SHADE_NONE, 0, NULL,
 	 "split|breakdown|break down|break out|breakout|broken down|broken out|break|down|"
@@ -364,5 +364,5 @@ const Keyword english_keywords[] = {
 	 "editor|writing|preparing|prepping|drafting|working on|putting together|pulling together|"
 	 "putting|building|updating|presenting|researching|closing the books|meeting with|catch up|"
 	 "sync|offsite|one on one|all hands|reconciliation|filing|recon|workshop|interview|school|"
-	 "homework|thesis|essay"},
+	 "homework|thesis|essay|committee|council|trustees|regulator"},
 	{0}};

@@ -47,7 +47,8 @@ may_be_unit(const Parse *parse, const Span *span)
 
 	if (span->role == ROLE_GRAIN)
 		return span_head(parse, span)->is_plural &&
-			   (span_says(parse, before, "in|how many") || (span_marks(parse, span) & MARK_OPEN) ||
+			   (span_says(parse, before, "in|how many|their|with their") ||
+				(span_marks(parse, span) & MARK_OPEN) ||
 				(span_is(before, ROLE(NUMBER)) &&
 				 span_is(span_before(parse, before, 0), ROLE(COMPARATOR))));
 	return span_is(span, ROLE(UNKNOWN) | ROLE(UNIT));

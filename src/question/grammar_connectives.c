@@ -79,6 +79,8 @@ allows(const Parse *parse, const Span *span)
 		case ROLE_SEPARATELY:
 			return allows_separately(parse, span);
 		case ROLE_COMPARATOR:
+			if (span_says(parse, span, "under") && span_after(parse, span, 0) == NULL)
+				return parse->metrics == NIL;
 			if (span_says(parse, span, "between"))
 				return next != NULL && next->condition != NULL && next->condition->members > 1 &&
 					   span_find(parse, ROLE(SPLIT) | ROLE(SEPARATELY)) != NULL;
@@ -107,7 +109,7 @@ allows(const Parse *parse, const Span *span)
 		case ROLE_INCLUDING:
 			if (span->keyword.shade == SHADE_POSTFIX)
 				return span->index > 0 && span_is(span - 1, ROLE(METRIC)) &&
-					   span_says(parse, span - 1, "with");
+					   span[-1].mention->phrase->has_link;
 			return span->keyword.shade == SHADE_CONTAINS &&
 				   span_says(parse, span, "with|had|have|has|at least|one or more") &&
 				   span_is(span_after(parse, span, ROLE(QUANTITY) | ROLE(EXTREME)),

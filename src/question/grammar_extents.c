@@ -61,7 +61,8 @@ read_present(Parse *parse, Span *span)
 			 (is_latest && noun != NULL && !noun->is_plural && !parse_has_levels_only(parse) &&
 			  lexicon_is_noun(parse->question->lexicon, noun->lemma)))
 		span->is_placed = false;
-	else if (parse_has_levels_only(parse) || (is_latest && parse->conditions == NIL))
+	else if (parse_has_levels_only(parse) ||
+			 (is_latest && (parse->conditions == NIL || !span_says(parse, span, "current"))))
 		grammar_take_last_day(parse);
 	else if (!(span_is(next, ROLE(VALUE)) &&
 			   span_says(parse, span_before(parse, span, 0), "is|are")) &&

@@ -17,10 +17,13 @@ is_no_interjection(const Parse *parse, const Span *span)
 		return false;
 	if (span_is(next, ROLE(METRIC) | ROLE(FIELD) | ROLE(VALUE) | ROLE(GLOSS)) &&
 		span_marks(parse, next) != (MARK_SPACE | MARK_DASH))
-		return !span_says(parse, span, "quick|ok|okay|level|used|later") ||
-			   (span_says(parse, span, "used")
-					? !span_is(before, ROLE(FIELD) | ROLE(METRIC) | ROLE(RELATIVE) | ROLE(FILLER))
-					: span_is(before, ROLE(QUANTITY)));
+	{
+		if (span_says(parse, span, "used"))
+			return !span_is(before, ROLE(FIELD) | ROLE(METRIC) | ROLE(RELATIVE) | ROLE(FILLER) |
+										ROLE(PERIOD));
+		return !span_says(parse, span, "quick|ok|okay|level|later") ||
+			   span_is(before, ROLE(QUANTITY));
+	}
 	return span_says(parse, span, "morning|afternoon|evening") && before != NULL;
 }
 

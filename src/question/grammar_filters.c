@@ -64,6 +64,8 @@ cue_of(const Parse *parse, const Span *span, const Span *previous)
 		return reach_direction(parse, previous->condition->route);
 	if (!reach_has_direction(parse, SHADE_TO))
 		return SHADE_NONE;
+	if (span_says(parse, after, "bound"))
+		return SHADE_TO;
 	if (span_says(parse, before, "at") && list_length(parse->metrics) == 1)
 		return metric_direction(linitial(parse->metrics));
 	if (span_is(before, ROLE(VALUE)) && span_marks(parse, span) == MARK_DASH)

@@ -104,6 +104,9 @@ adds_a_column(const Parse *parse, const Span *span)
 {
 	const Span *before = word_before(parse, span);
 
+	if (span_says(parse, span, "plus"))
+		return span_is(word_after(parse, span), ROLE(METRIC)) &&
+			   metric_is_average(word_after(parse, span)->mention->metric);
 	if (span_says(parse, span, "+"))
 		return !span_is(before, ROLE(NUMBER) | ROLE(VALUE) | ROLE(PERIOD) | ROLE(TERM));
 	return span_says(parse, span, "include") && before == NULL &&
@@ -230,7 +233,9 @@ is_command(const Parse *parse, const Span *span)
 	if (span_before_in_clause(parse, span, ROLE(FILLER) | ROLE(AND)) != NULL)
 		return false;
 	return span_says(parse, span, "state the") ||
-		   (span_says(parse, span, "include") && span_is(next, ROLE(VAGUE) | ROLE(QUANTITY)));
+		   (span_says(parse, span, "include") &&
+			(span_is(next, ROLE(VAGUE) | ROLE(QUANTITY)) ||
+			 (next != NULL && english_is(span_head(parse, next)->lemma, WORDS_RATE))));
 }
 
 /* "Is revenue up?" */

@@ -276,6 +276,19 @@ is_ranked_by_metric(const Parse *parse)
 	return false;
 }
 
+/* "Sorted by month" asks for the order that rows have anyway. */
+static bool
+sorts_by_groups(const Parse *parse, const Span *sort)
+{
+	const Span *key = span_after(parse, sort, ROLE(BY));
+
+	if (span_after(parse, sort, ~ROLE(SORT)) != NULL)
+		return false;
+	return sort->keyword.shade == SHADE_IN_ORDER ||
+		   (key != NULL && key->grouping != NULL &&
+			span_says(parse, sort, "sort by|sorted by|in order"));
+}
+
 void
 grammar_ranking(Parse *parse)
 {
@@ -289,11 +302,7 @@ grammar_ranking(Parse *parse)
 
 	if (extreme == NULL && sort == NULL && !is_ranked_by_metric(parse))
 		return;
-	if (extreme == NULL && sort != NULL &&
-		(sort->keyword.shade == SHADE_IN_ORDER ||
-		 (span_after(parse, sort, ROLE(BY)) != NULL &&
-		  span_after(parse, sort, ROLE(BY))->grouping != NULL &&
-		  span_says(parse, sort, "sort|sorted|in order"))))
+	if (extreme == NULL && sort != NULL && sorts_by_groups(parse, sort))
 	{
 		place_all(parse, ROLE_SORT);
 		return;

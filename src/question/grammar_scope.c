@@ -287,6 +287,12 @@ reshapes_groups(const Parse *parse, const Span *span)
 		return span_find_shade(parse, ROLE_QUANTITY, SHADE_AVERAGE) != NULL &&
 			   parse->groupings != NIL &&
 			   ((Grouping *) linitial(parse->groupings))->introduced_by == ROLE_ACROSS;
+	if (span->role == ROLE_COMBINED && span_says(parse, span, "as one|one|single|as a single"))
+		return parse->groupings != NIL &&
+			   ((Grouping *) linitial(parse->groupings))->introduced_by == ROLE_EACH &&
+			   span_says(parse,
+						 grammar_introducer(parse, ((Grouping *) linitial(parse->groupings))->span),
+						 "by every|every|for every");
 	if (!span_says(parse, span, "separately") || list_length(parse->groupings) < 2)
 		return false;
 	foreach_ptr (Grouping, grouping, parse->groupings)

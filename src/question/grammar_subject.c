@@ -96,7 +96,8 @@ allows_count(const Parse *parse, const Span *span, const Metric *metric)
 	/* With a threshold, a count of anything but the metric is a count of the groups that pass. */
 	if (parse->thresholds != NIL && !span_is(counted, ROLE(METRIC) | ROLE(EACH)) &&
 		!span_is(next, ROLE(EACH)) &&
-		!span_is(span_before(parse, span, ROLE(ARTICLE)), ROLE(WITH)) &&
+		!span_is(span_before(parse, span, ROLE(ARTICLE)),
+				 ROLE(WITH) | (counted == NULL ? ROLE(AND) : 0)) &&
 		!span_says(parse, span - Min(span->index, 1), "with"))
 		return false;
 	if (!span_is(counted, ROLE(FIELD)))
@@ -260,6 +261,9 @@ is_generic_noun(const Parse *parse, const Span *span)
 		return false;
 	if (english_is(noun->word, WORDS_ACTOR) && span_says(parse, before, "did|do|have") &&
 		span_is(after, ROLE(VERB) | ROLE(GLOSS) | ROLE(METRIC)))
+		return true;
+	if (english_is(noun->word, WORDS_ACTOR) && span_says(parse, before, "of|for") &&
+		after != NULL && after->condition != NULL)
 		return true;
 	return span->role == ROLE_UNKNOWN && before != NULL && before->condition != NULL &&
 		   (english_is(noun->word, WORDS_GENERIC) || (route != NULL && route->dimension != NULL &&

@@ -87,6 +87,8 @@ realises_a_plan(const Parse *parse, const Span *span)
 
 	if (list_length(parse->metrics) != 1 || !metric_is_planned(linitial(parse->metrics)))
 		return false;
+	if (span_says(parse, span, "use|used") && metric_is_count(linitial(parse->metrics)))
+		return false;
 	if (span_says(parse, span, "on") && span_is(span_after(parse, span, 0), ROLE(METRIC)))
 		return span_says(parse, span + 1, "budget|target|plan");
 	return span_is(span, ROLE(FILLER) | ROLE(VERB)) && span_says(parse, span, words) &&

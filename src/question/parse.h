@@ -195,8 +195,13 @@ extern Grouping *parse_series(const Parse *parse); /* the finest grouping by tim
 /* spans.c */
 extern void spans_divide(Parse *parse);
 
+static inline bool
+span_is(const Span *span, RoleSet roles)
+{
+	return span != NULL && (roles & (UINT64CONST(1) << span->role)) != 0;
+}
+
 /* span_search.c; each takes and may return NULL */
-extern bool span_is(const Span *span, RoleSet roles);
 extern bool span_has(const Span *span, Role role, Shade shade);
 extern Span *span_before(const Parse *parse, const Span *span, RoleSet skipped);
 extern Span *span_after(const Parse *parse, const Span *span, RoleSet skipped);

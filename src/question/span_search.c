@@ -7,12 +7,6 @@
 #include "question/parse.h"
 
 bool
-span_is(const Span *span, RoleSet roles)
-{
-	return span != NULL && (roles & (UINT64CONST(1) << span->role)) != 0;
-}
-
-bool
 span_has(const Span *span, Role role, Shade shade)
 {
 	return span != NULL && span->role == role && span->keyword.shade == shade;

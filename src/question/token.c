@@ -213,6 +213,19 @@ add_token(Sentence *sentence, Token token, const char *word)
 	sentence->tokens[sentence->count++] = token;
 }
 
+/* "AEs" and "walk-ins" are too short to look like plurals, but for their capitals or their dash. */
+static void
+mark_short_plural(Token *token, const char *text)
+{
+	if (token->end - token->start != 3 || text[2] != 's' ||
+		!(strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == 2 ||
+		  (token->marks == MARK_DASH &&
+		   (strcmp(token->word, "ins") == 0 || strcmp(token->word, "ups") == 0))))
+		return;
+	token->lemma = pnstrdup(token->word, 2);
+	token->is_plural = true;
+}
+
 /* Adds the token that starts at an offset, and returns the offset after it. */
 static int
 scan_token(Sentence *sentence, int start, int marks, StringInfo word)
@@ -235,14 +248,8 @@ scan_token(Sentence *sentence, int start, int marks, StringInfo word)
 		token.marks |= MARK_OTHER;
 	}
 	add_token(sentence, token, pstrdup(word->data));
-
-	/* "AEs" is too short to look like a plural, but for its capitals. */
-	if (token.end - start == 3 && !sentence->is_cut &&
-		strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == 2 && text[2] == 's')
-	{
-		sentence->tokens[sentence->count - 1].lemma = pnstrdup(word->data, 2);
-		sentence->tokens[sentence->count - 1].is_plural = true;
-	}
+	if (!sentence->is_cut)
+		mark_short_plural(&sentence->tokens[sentence->count - 1], text);
 	if (is_negative)
 		add_token(sentence, (Token){.start = start, .end = token.end, .marks = MARK_SPACE}, "not");
 	return token.end;
@@ -281,6 +288,15 @@ sentence_split(const char *text)
 	return sentence;
 }
 
+/* "Four" and "4" share one. */
+static const char *
+stem_of(const Token *token)
+{
+	if (english_cardinal(token->word) > 1)
+		return psprintf("%d", english_cardinal(token->word));
+	return token->is_number ? token->word : english_stem(token->lemma);
+}
+
 Sentence *
 sentence_stem(Sentence *sentence)
 {
@@ -292,7 +308,7 @@ sentence_stem(Sentence *sentence)
 		bool may_be_bare_verb = auxiliary >= 0 && i > auxiliary + 1 && !token->is_plural &&
 								!english_is(token[-1].word, WORDS_BEFORE_NOUN);
 
-		token->stem = token->is_number ? token->word : english_stem(token->lemma);
+		token->stem = stem_of(token);
 		token->is_verb =
 			may_be_bare_verb ||
 			(i > 1 && strcmp(token[-1].word, "to") == 0 && strcmp(token[-2].word, "had") == 0) ||

@@ -3,7 +3,7 @@
  *		Works out, from the receipts, which rollups would save the most time.
  *
  * Requests that read the same dimensions share a proposal. Row filters' dimensions are added to
- *each, since a role with fewer rows can use a rollup only if it holds them.
+ * each, since a role with fewer rows can use a rollup only if it holds them.
  */
 #include "postgres.h"
 

@@ -3,9 +3,9 @@
  *		Builds rollups' tables, and brings them up to date.
  *
  * Rows are deleted and inserted, in one transaction with the record of their loads, so readers
- *never wait and never see one without the other. A table is named for its statement and column
- *types, so a changed definition gets a new one. The warehouse is read as the owner's warehouse
- *role; only the writing, which runs none of the layer's SQL, is done as the extension's owner.
+ * never wait and never see one without the other. A table is named for its statement and column
+ * types, so a changed definition gets a new one. The warehouse is read as the owner's warehouse
+ * role; only the writing, which runs none of the layer's SQL, is done as the extension's owner.
  */
 #include "postgres.h"
 
