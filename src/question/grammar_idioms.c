@@ -134,7 +134,7 @@ particle_of(const Parse *parse, const Span *verb)
 			? span_after_in_clause(parse, verb, between)
 			: NULL;
 
-	return span_says(parse, out, "out") && out->end == out->first + 1 &&
+	return out != NULL && span_says(parse, out, "out") && out->end == out->first + 1 &&
 				   (span_roles_between(verb, out) & listed)
 			   ? out
 			   : NULL;
