@@ -141,22 +141,21 @@ asks_for_size(const Parse *parse, const Span *span)
 		   (span_says(parse, span, "how often") && has_rate(parse, metric));
 }
 
-/* "How is December looking" does not mean last December. */
+/* "How is it looking for December" does not mean last December. */
 static bool
 looks_ahead(const Parse *parse, const Span *span)
 {
-	const Span *period = span_find(parse, ROLE(PERIOD));
+	const char *cues =
+		"looking for|looking like|going to|are coming|are scheduled|have we got|are still";
+	const Span *period =
+		span->index > 1 && span_says(parse, span, cues) ? span_find(parse, ROLE(PERIOD)) : NULL;
 
-	return period != NULL && period->period->from.kind == POINT_NAMED &&
-		   !period->period->from.has_year && parse->timing.ranges != NIL &&
-		   calendar_fields(ranges_span(parse->timing.ranges).start).tm_year <
-			   calendar_fields(parse->clock.today).tm_year &&
+	return period != NULL && period->period->shape == SHAPE_POINT &&
+		   period->period->from.kind == POINT_NAMED && !period->period->from.has_year &&
+		   parse->timing.ranges != NIL && span_after(parse, period, ~ROLE(PERIOD)) == NULL &&
 		   ranges_span(parse->timing.ranges).end <
 			   calendar_add(parse->clock.today, -6, GRAIN_MONTH) &&
-		   span_says(
-			   parse, span,
-			   "looking for|looking like|going to|are coming|are scheduled|have we got|are still") &&
-		   span->index > 1;
+		   !span_is(span_after(parse, span, ROLE(ARTICLE)), ROLE(VALUE));
 }
 
 void

@@ -163,7 +163,7 @@ read_share(Parse *parse, Span *span)
 	{
 		/* "What share of A were B" is not about a metric named "B A". */
 		if (mention->phrase != NULL && !mention->is_contiguous &&
-			mention->phrase->words->count > 1 && span_says(parse, span + 1, "of"))
+			mention->phrase->words->count > 1 && span_says(parse, span_after(parse, span, 0), "of"))
 			is_unclear = is_unclear ||
 						 span_after(parse, metric_span_after(parse, span), ~ROLE(METRIC)) != NULL ||
 						 span_head(parse, metric_span_after(parse, span) == NULL

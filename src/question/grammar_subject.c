@@ -135,7 +135,7 @@ allows_quantity(const Parse *parse, const Span *span)
 			return allows_count(parse, span, metric) ||
 				   (span_says(parse, span, "how often") && metric_is_percent(metric)) ||
 				   (span_says(parse, span, "number") && next == NULL &&
-					span_is(span - 1, ROLE(ARTICLE)));
+					span_is(span_before(parse, span, 0), ROLE(ARTICLE)));
 		case SHADE_HOW_MUCH:
 			return !metric_is_count(metric) || parse->timing.compare != NULL ||
 				   parse->share != NULL;
