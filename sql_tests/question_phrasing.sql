@@ -70,6 +70,7 @@ orders in Q4 2025 (Oct-Dec)
 2025 orders for March
 orders for 2025 excluding December
 orders since March
+orders before March
 orders today
 orders for the month of Mar 26
 orders from 1 March to date
