@@ -39,6 +39,13 @@ PGXS := $(wildcard $(shell $(PG_CONFIG) --pgxs 2>/dev/null))
 ifdef PGXS
 include $(PGXS)
 -include $(wildcard src/*.d src/*/*.d)
+
+# Debian keeps each server's programs off the PATH, so the client gets a link in LINKDIR.
+LINKDIR ?= $(if $(DESTDIR),,$(if $(filter /usr/lib/postgresql/%,$(bindir)),/usr/local/bin))
+ifneq ($(LINKDIR),)
+install: install-link
+uninstall: uninstall-link
+endif
 else
 all install installcheck:
 	$(error PostgreSQL's development files are missing: run tools/install-packages, or set PG_CONFIG)
@@ -50,6 +57,15 @@ $(SCRIPT): $(SCRIPT_PARTS) sql
 
 metric-agent: $(CLIENT_OBJS)
 	$(CC) $(CFLAGS) $^ $(LDFLAGS) $(libpq) -ljson-c -o $@
+
+install-link: all
+	$(MKDIR_P) '$(DESTDIR)$(LINKDIR)'
+	ln -sf '$(bindir)/metric-agent' '$(DESTDIR)$(LINKDIR)/metric-agent'
+
+# The link may by now lead to the client of another version of PostgreSQL.
+uninstall-link:
+	link='$(DESTDIR)$(LINKDIR)/metric-agent'; \
+	if [ "$$(readlink "$$link")" = '$(bindir)/metric-agent' ]; then rm "$$link"; fi
 
 # pg_regress insists on folders named sql and specs; ours holds the extension's script.
 build/regress:
@@ -70,6 +86,7 @@ record: packages
 	@tools/record
 
 demo: packages
+	@test -f $(EXTENSION).so || echo "Building, which takes a minute or two the first time" >&2
 	@$(MAKE) -s all
 	@tools/shop demo
 
@@ -101,4 +118,4 @@ deb: all
 	@tools/install-packages dpkg-dev
 	@tools/build-deb $(VERSION_NUMBER) $(MAJORVERSION)
 
-.PHONY: bench packages test record demo lint accept shop-up shop-down dist deb
+.PHONY: bench packages test record demo lint accept shop-up shop-down dist deb install-link uninstall-link
