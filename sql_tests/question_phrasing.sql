@@ -101,6 +101,11 @@ which country has the highest app share of revenue in 2025
 Which sales channel had the lowest AOV last year?
 In which month of 2025 did we have the fewest orders?
 sort channels by AOV in 2025, smallest first
+orders and AOV by country for 2025, sorted on AOV with the lowest at the top
+monthly orders in 2025, latest month on top
+refunds by reason for 2025, smallest amount first
+countries that did not get above 400 orders in 2025
+2025's orders, leaving December out
 region x channel breakdown of orders for 2025
 revenue per country in 2025, order by revenue asc limit 2
 $$);

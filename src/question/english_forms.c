@@ -144,7 +144,7 @@ const char *const english_classes[WORD_CLASS_COUNT] = {
 		"churn churned cost expense error failure failed complaint wait waiting response "
 		"resolution handling loss lost defect overdue downtime incident backlog fraud "
 		"chargeback bounce damage damaged default readmission mortality decline declined denial denied "
-		"arrears escalation escalated absence attrition rejection rejected",
+		"arrears escalation escalated absence attrition rejection rejected scrap waste abort",
 	[WORDS_TIME] =
 		"january february march april may june july august september october november december "
 		"monday tuesday wednesday thursday friday saturday sunday today yesterday tomorrow "

@@ -84,7 +84,8 @@ const Keyword english_keywords[] = {
 	 "in use|is used|are used|were used|being used|should we have|should have|should be|"
 	 "could have|could we have had|would have|can we handle|can we take|can we make|get done|"
 	 "got done|made it to|make it to|is available|are available|were available|most likely|"
-	 "least likely|more likely|less likely|do we need|did we need|were we looking for"},
+	 "least likely|more likely|less likely|do we need|did we need|were we looking for|on top|"
+	 "at the top"},
 	{ROLE_PREPOSITION, SHADE_NONE, 0, NULL,
 	 "in|on|at|for|during|via|through|thru|within|throughout|among|amongst|inside|using|due to|"
 	 "because|because of|caused by|attributed to|attributable to|in relation to|"
@@ -174,11 +175,11 @@ const Keyword english_keywords[] = {
 	 "anywhere other than|leaving out|leave out|leaving aside|ignoring|ignore|omitting|omit|"
 	 "not counting|not including|not include|not count|exclusive of|with the exception of|"
 	 "take out|taking out|strip out|stripping out|remove|removing|filter out|filtering out|<>|"
-	 "bar|barring|all bar|save for"},
+	 "bar|barring|all bar|save for|skip|skipping"},
 	{ROLE_NOT, SHADE_PREFIX, 0, NULL, "non"},
 	{ROLE_NOT, SHADE_POSTFIX, 0, NULL,
 	 "excluded|left out|omitted|removed|ignored|not included|not counted|taken out|"
-	 "stripped out|filtered out|aside"},
+	 "stripped out|filtered out|aside|excepted|skipped"},
 	{ROLE_INCLUDING, SHADE_NONE, 0, NULL, "including|inclusive of|counting|even"},
 	{ROLE_INCLUDING, SHADE_POSTFIX, 0, NULL, "included|counted"},
 	{ROLE_INCLUDING, SHADE_CONTAINS, 0, NULL,
@@ -276,7 +277,9 @@ const Keyword english_keywords[] = {
 	{ROLE_EXTREME, SHADE_LOW, 0, "temperature", "coldest|coolest"},
 	{ROLE_EXTREME, SHADE_HIGH, 0, "rain", "wettest|rainiest"},
 	{ROLE_EXTREME, SHADE_LOW, 0, "rain", "driest"},
-	{ROLE_EXTREME, SHADE_TOP, 0, NULL, "top|number 1|number one|no 1"},
+	{ROLE_EXTREME, SHADE_TOP, 0, NULL,
+	 "top|number 1|number one|no 1|comes out on top|come out on top|came out on top|is on top|"
+	 "was on top|is at the top|was at the top"},
 	{ROLE_EXTREME, SHADE_BOTTOM, 0, NULL, "bottom"},
 	{ROLE_EXTREME, SHADE_BEST, 0, NULL, "best|strongest|best performing|top performing"},
 	{ROLE_EXTREME, SHADE_WORST, 0, NULL, "worst|weakest|poorest|worst performing"},
@@ -284,21 +287,24 @@ const Keyword english_keywords[] = {
 	{ROLE_EXTREME, SHADE_SLOW, 0, NULL, "slowest|slowest moving"},
 	{ROLE_SORT, SHADE_NONE, 0, NULL,
 	 "rank|ranked|ranking|rankings|rank order|ranked by|sort|sorted|sort by|sorted by|in order|"
-	 "in order of|league table|leaderboard|order the|order them|arrange|arranged|ordered from"},
+	 "in order of|league table|leaderboard|order the|order them|arrange|arranged|ordered from|"
+	 "sorted on|sort on"},
 	{ROLE_SORT, SHADE_HIGH, 0, NULL,
 	 "descending|desc|descending order|in descending order|decreasing order|top first|"
-	 "top to bottom|highest first|highest at the top|highest on top|high first|"
-	 "largest first|biggest first|most first|longest first|busiest first|highest to lowest|"
-	 "high to low|largest to smallest|biggest to smallest|most to least|most to fewest|"
-	 "longest to shortest|busiest to quietest"},
+	 "top to bottom|highest first|highest at the top|highest on top|high first|largest first|"
+	 "biggest first|most first|longest first|busiest first|highest to lowest|high to low|"
+	 "largest to smallest|biggest to smallest|most to least|most to fewest|longest to shortest|"
+	 "busiest to quietest|big to small"},
 	{ROLE_SORT, SHADE_LOW, 0, NULL,
 	 "ascending|asc|ascending order|in ascending order|increasing order|lowest first|"
 	 "lowest at the top|lowest on top|low first|smallest first|least first|fewest first|"
 	 "shortest first|quietest first|lowest to highest|low to high|smallest to largest|"
-	 "smallest to biggest|least to most|fewest to most|shortest to longest|"
-	 "quietest to busiest"},
+	 "smallest to biggest|least to most|fewest to most|shortest to longest|quietest to busiest|"
+	 "small to big"},
 	{ROLE_SORT, SHADE_BEST, 0, NULL, "best first|best at the top|best on top|best to worst"},
 	{ROLE_SORT, SHADE_WORST, 0, NULL, "worst first|worst at the top|worst on top|worst to best"},
+	{ROLE_SORT, SHADE_LATEST, 0, NULL,
+	 "reverse chronological|reverse chronological order|in reverse chronological order"},
 	{ROLE_SORT, SHADE_IN_ORDER, 0, NULL,
 	 "chronological|chronologically|chronological order|in chronological order|"
 	 "in date order|oldest first|earliest first|alphabetical|alphabetically|"

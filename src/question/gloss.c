@@ -245,7 +245,7 @@ gloss_explains(const Parse *parse, Span *span)
 	if (span->is_described)
 		return true;
 
-	/* In "flights departed on time", the verb says what was on time. */
+	/* In "trains departed on time", the verb says what was on time. */
 	if (gloss_is_of_time(parse, token))
 		return !span_is(span_after_in_clause(parse, span, 0), ROLE(METRIC)) ||
 			   !span_is(span_before_in_clause(parse, span, ROLE(RELATIVE)), ROLE(FIELD));

@@ -47,7 +47,7 @@ may_be_unit(const Parse *parse, const Span *span)
 
 	if (span->role == ROLE_GRAIN)
 		return span_head(parse, span)->is_plural &&
-			   (span_says(parse, before, "in|how many|their|with their") ||
+			   (span_says(parse, before, "in|how many|their|with") ||
 				(span_marks(parse, span) & MARK_OPEN) ||
 				(span_is(before, ROLE(NUMBER)) &&
 				 span_is(span_before(parse, before, 0), ROLE(COMPARATOR))));
@@ -64,7 +64,10 @@ may_be_verb(const Parse *parse, const Span *span)
 	const Span *after = span_after(parse, span, 0);
 
 	if (!span_head(parse, span)->is_verb || span_is(after, joiners) ||
-		span_is(before, joiners | ROLE(NOT) | ROLE(ONLY)) || span_says(parse, before, "still"))
+		span_is(before, joiners | ROLE(ONLY)) ||
+		(span_is(before, ROLE(NOT)) &&
+		 !span_is(span_after(parse, span, ROLE(PREPOSITION) | ROLE(ARTICLE)), ROLE(WEEKDAYS))) ||
+		span_says(parse, before, "still"))
 		return false;
 	foreach_ptr (Sense, sense, span->senses)
 	{

@@ -191,6 +191,6 @@ grammar_connectives(Parse *parse)
 			"That asks about the future, and the data records only what has happened.");
 
 		/* Of two loose fits, one that looks forward is the one meant. */
-		parse->cost += COST_INEXACT;
+		parse->cost += span_find(parse, ROLE(FORECAST)) == NULL ? COST_INEXACT : 0;
 	}
 }

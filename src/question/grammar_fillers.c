@@ -63,6 +63,15 @@ lacks_its_complement(const Parse *parse, const Span *span)
 		   !gloss_is_of_time(parse, span_head(parse, span));
 }
 
+/* In "not A, whether B or C", the negation does not reach B and C. */
+static bool
+offers_either(const Parse *parse, const Span *span)
+{
+	return span->role == ROLE_FILLER && span_says(parse, span, "whether") &&
+		   span_before(parse, span, ~ROLE(NOT)) != NULL &&
+		   span_after(parse, span, ~ROLE(OR)) != NULL;
+}
+
 /* With no "from" and "to" to choose between, "leaving" is a verb like any other. */
 static bool
 has_nowhere_to_go(const Parse *parse, const Span *span)
@@ -167,6 +176,8 @@ grammar_fillers(Parse *parse)
 		{is_no_interjection, may_narrow},
 		{qualifies_the_metric, may_narrow},
 		{lacks_its_complement, may_narrow},
+		{offers_either,
+		 "follows a negation, which leaves the filter unclear. List the values that you want."},
 		{has_nowhere_to_go, may_narrow},
 		{asks_what_is_left, "asks what became of them, which the metric does not tell."},
 		{asks_for_one_of_many, "asks for an average, and the metric is a total."},

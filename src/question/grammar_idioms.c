@@ -116,7 +116,7 @@ adds_a_column(const Parse *parse, const Span *span)
 static bool
 is_order_by_clause(const Parse *parse, const Span *span)
 {
-	return span_says(parse, span, "order by") && word_before(parse, span) == NULL &&
+	return span_says(parse, span, "order by|ordered by") && word_before(parse, span) == NULL &&
 		   span->index > 0;
 }
 
@@ -272,6 +272,52 @@ addresses_reader(const Parse *parse, const Span *span)
 			span_marks(parse, next) == (MARK_SPACE | MARK_DASH));
 }
 
+/* "Backlog due in May", "one overall rate" */
+static bool
+goes_without_saying(const Parse *parse, const Span *span)
+{
+	return (span->role == ROLE_UNKNOWN && parse->clock.looks_forward &&
+			span_says(parse, span, "due")) ||
+		   (span->role == ROLE_NUMBER && span_says(parse, span, "one overall|one combined"));
+}
+
+/* The word that ends "the smallest amount first" or "lowest rate to highest"; or NULL. */
+static Span *
+end_of_sort(const Parse *parse, const Span *span)
+{
+	const RoleSet named = ROLE(METRIC) | ROLE(GRAIN) | ROLE(QUANTITY) | ROLE(UNIT) | ROLE(FIELD);
+	Span *end = span_after_in_clause(parse, span, named);
+	Span *other = span_after_in_clause(parse, end, 0);
+
+	if (span_is(end, ROLE(UNKNOWN)) && span_says(parse, end, "first|on top|at the top"))
+		return span_is(other, ROLE(METRIC) | ROLE(FIELD) | ROLE(VALUE) | ROLE(UNKNOWN)) ? NULL
+																						: end;
+	return span->role == ROLE_EXTREME && span_says(parse, end, "to") &&
+				   span_is(other, ROLE(EXTREME)) && other->keyword.shade != span->keyword.shade
+			   ? other
+			   : NULL;
+}
+
+/* A superlative that only says which row comes first picks none. */
+static void
+read_sort(const Parse *parse, Span *span)
+{
+	bool is_by_time = span_is(span, ROLE(PERIOD) | ROLE(EXTENT) | ROLE(UNKNOWN)) &&
+					  span_says(parse, span, "latest|newest|most recent");
+	Span *end = is_by_time || span->role == ROLE_EXTREME ? end_of_sort(parse, span) : NULL;
+	Shade shade = is_by_time ? SHADE_LATEST : span->keyword.shade;
+
+	if (end == NULL)
+		return;
+	span_retype(span, ROLE_SORT);
+	span->keyword.shade = shade;
+	for (span++; span <= end; span++)
+	{
+		if (span == end || span_is(span, ROLE(GRAIN) | ROLE(DIRECTION)))
+			span_retype(span, ROLE_FILLER);
+	}
+}
+
 static const Idiom idioms[] = {{takes_an_object, ROLE_INCLUDING, SHADE_CONTAINS},
 							   {is_plain_with, ROLE_WITH, SHADE_NONE},
 							   {is_light_verb, ROLE_VERB, SHADE_NONE},
@@ -288,6 +334,7 @@ static const Idiom idioms[] = {{takes_an_object, ROLE_INCLUDING, SHADE_CONTAINS}
 							   {only_names_period, ROLE_FILLER, SHADE_NONE},
 							   {only_adorns_name, ROLE_FILLER, SHADE_NONE},
 							   {is_repeated_after_by, ROLE_FILLER, SHADE_NONE},
+							   {goes_without_saying, ROLE_FILLER, SHADE_NONE},
 							   {is_command, ROLE_FILLER, SHADE_NONE},
 							   {tells_direction, ROLE_CHANGE, SHADE_NONE},
 							   {addresses_reader, ROLE_FILLER, SHADE_NONE}};
@@ -297,6 +344,7 @@ grammar_idioms(Parse *parse)
 {
 	foreach_span (span, parse)
 	{
+		read_sort(parse, span);
 		for (size_t i = 0; i < lengthof(idioms) && span->role != ROLE_METRIC; i++)
 		{
 			if (!idioms[i].applies(parse, span))

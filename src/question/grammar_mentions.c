@@ -67,7 +67,7 @@ is_torn(const Parse *parse, const Span *span)
 	return false;
 }
 
-/* A comma lists two metrics, unless the first has a clause of its own: "orders in May, refunds". */
+/* A comma lists two metrics, unless the first has a clause of its own: "bills in May, payments". */
 static bool
 is_listed_by_break(const Parse *parse, const Span *a, const Span *b)
 {
@@ -243,7 +243,7 @@ is_sure(const Parse *parse, const Span *span)
 			span_after(parse, span, ~ROLE(VERB)) != NULL && parse->timing.ranges != NIL);
 }
 
-/* "A's percentage of refunds" may be A's refund rate, or its part of all refunds. */
+/* "A's percentage of errors" may be A's error rate, or its part of all errors. */
 static bool
 may_mean_a_share(const Parse *parse, const Span *span)
 {

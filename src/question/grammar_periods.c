@@ -460,6 +460,21 @@ read_stated(Parse *parse, List *periods)
 		read_baseline(parse, baseline);
 }
 
+/* "Except December", "December left out" */
+static Span *
+negation_of(const Parse *parse, const Span *period)
+{
+	Span *negation = span_before_in_clause(parse, period, ROLES_SLIGHT | ROLE(PREPOSITION));
+
+	if (span_is(negation, ROLE(NOT)) && !negation->is_placed)
+		return negation;
+	negation = span_after_in_clause(parse, period, 0);
+	return span_has(negation, ROLE_NOT, SHADE_POSTFIX) && !negation->is_placed &&
+				   !span_is(span_before(parse, period, 0), ROLE(AND) | ROLE(OR))
+			   ? negation
+			   : NULL;
+}
+
 void
 grammar_periods(Parse *parse)
 {
@@ -468,17 +483,14 @@ grammar_periods(Parse *parse)
 
 	foreach_span (span, parse)
 	{
-		Span *before = span_before_in_clause(parse, span, ROLES_SLIGHT | ROLE(PREPOSITION));
-
 		if (span->role != ROLE_PERIOD || span->is_placed)
 			continue;
-		if (span_is(before, ROLE(NOT)) && !before->is_placed)
+		if (negation_of(parse, span) != NULL)
 			excluded = lappend(excluded, state(span, *span->period));
 		else
 			periods = lappend(periods, state(span, *span->period));
 	}
 	read_stated(parse, periods);
 	foreach_ptr (Stated, stated, excluded)
-		leave_out(parse, stated,
-				  span_before(parse, stated->span, ROLES_SLIGHT | ROLE(PREPOSITION)));
+		leave_out(parse, stated, negation_of(parse, stated->span));
 }

@@ -12,19 +12,43 @@
 #define LOWEST_FIRST 1
 #define MAX_LIMIT 1000000
 
-/* The metric after the ranking's words or after "by"; failing that, the first. */
+/* The one metric that a span names, or whose name it is part of: "the rate". */
+static Metric *
+metric_meant(const Parse *parse, const Span *span)
+{
+	List *metrics = NIL;
+
+	if (span->role == ROLE_METRIC)
+		return span->mention->metric;
+	foreach_ptr (Metric, metric, span_is(span, ROLE(GLOSS) | ROLE(UNIT)) ? parse->metrics : NIL)
+	{
+		if (gloss_has(parse, metric, span_head(parse, span)))
+			metrics = lappend(metrics, metric);
+	}
+	return list_length(metrics) == 1 ? linitial(metrics) : NULL;
+}
+
+/* The metric after the ranking's words; failing that, the one after "by", or the first. */
 static Metric *
 ranking_metric(const Parse *parse)
 {
+	const RoleSet skipped = ROLES_SLIGHT | ROLE(QUANTITY) | ROLE(OF) | ROLE(VALUE) | ROLE(PERIOD);
+	Metric *after_by = NULL;
+
 	foreach_span (span, parse)
 	{
-		const Span *before =
-			span_before(parse, span, ROLES_SLIGHT | ROLE(QUANTITY) | ROLE(OF) | ROLE(VALUE));
+		const Span *before = span_before(parse, span, skipped);
+		Metric *metric = metric_meant(parse, span);
 
-		if (span->role == ROLE_METRIC && span_is(before, ROLE(EXTREME) | ROLE(SORT) | ROLE(BY)))
-			return span->mention->metric;
+		if (span_says(parse, before, "by|on|for|in terms of") &&
+			span_is(span_before(parse, before, 0), ROLE(SORT)))
+			before--;
+		if (metric != NULL && span_is(before, ROLE(EXTREME) | ROLE(SORT)))
+			return metric;
+		if (after_by == NULL && span_is(before, ROLE(BY)))
+			after_by = metric;
 	}
-	return parse->metrics == NIL ? NULL : linitial(parse->metrics);
+	return after_by != NULL || parse->metrics == NIL ? after_by : linitial(parse->metrics);
 }
 
 static int
@@ -276,6 +300,18 @@ is_ranked_by_metric(const Parse *parse)
 	return false;
 }
 
+/* With any other word of ranking, something stays unplaced. */
+static void
+read_latest_first(Parse *parse)
+{
+	const Grouping *series = parse_series(parse);
+
+	if (series == NULL)
+		return;
+	parse->ranking = (Ranking){.direction = HIGHEST_FIRST, .column = linitial(series->names)};
+	span_find_shade(parse, ROLE_SORT, SHADE_LATEST)->is_placed = true;
+}
+
 /* "Sorted by month" asks for the order that rows have anyway. */
 static bool
 sorts_by_groups(const Parse *parse, const Span *sort)
@@ -305,6 +341,11 @@ grammar_ranking(Parse *parse)
 	if (extreme == NULL && sort != NULL && sorts_by_groups(parse, sort))
 	{
 		place_all(parse, ROLE_SORT);
+		return;
+	}
+	if (span_find_shade(parse, ROLE_SORT, SHADE_LATEST) != NULL)
+	{
+		read_latest_first(parse);
 		return;
 	}
 	ranking->direction = stated_direction(parse, ROLE_EXTREME, metric, &extreme_firmness);

@@ -365,6 +365,15 @@ ranks_something_else(const Parse *parse, const Span *span)
 				   strlen(next->mention->metric->naming.name)) != 0;
 }
 
+/* "How many euros more did A make than B" */
+static bool
+subtracts_rows(const Parse *parse, const Span *span)
+{
+	return span_has(span, ROLE_CHANGE, SHADE_OPEN) && parse->timing.compare == NULL &&
+		   span_says(parse, span_before_in_clause(parse, span, ROLE(UNIT) | ROLE(METRIC)),
+					 "how many|how much");
+}
+
 /* "A and B combined" is their sum. */
 static bool
 adds_metrics(const Parse *parse, const Span *span)
@@ -423,6 +432,7 @@ grammar_scope(Parse *parse)
 		{borrows_a_feature,
 		 "is known only as something that another table's rows have. Say \"with\"."},
 		{ranks_something_else, "does not rank the rows by one metric. Say \"top 3 A by B\"."},
+		{subtracts_rows, "asks for the difference of two rows. Ask for them side by side."},
 		{adds_metrics, "adds two metrics, and the layer has none for their sum."},
 		{recurs_in_series, "would have to recur in each row. Ask for a plain series."},
 		{selects_by_change, "picks rows by their change. Ask for the change in all of them."},

@@ -34,10 +34,12 @@ is_the_part(const Parse *parse, const Condition *condition, const Span *share)
 			return false;
 	}
 	return (between & ROLE(VERB)) != 0 ||
+		   (between == (ROLE(GLOSS) | ROLE(DIRECTION)) &&
+			span_says(parse, span_before(parse, share, 0), "what") && parse->groupings == NIL) ||
 		   (between == 0 && span_head(parse, condition->first)->is_verb);
 }
 
-/* In "what share of A flights were late", A belongs to the whole. */
+/* In "what share of A parcels were late", A belongs to the whole. */
 static bool
 says_more_of_base(const Parse *parse, const Span *share)
 {

@@ -27,9 +27,17 @@ is_figure(const Span *span)
 		   (span->role == ROLE_NUMBER || (span->role == ROLE_PERIOD && span->number > 0));
 }
 
+static const char *
+opposite_of(const char *operator)
+{
+	return psprintf("%s%s", operator[0] == 'g' ? "lt" : "gt", operator[2] == 'e' ? "" : "e");
+}
+
 static bool
 find_bound(const Parse *parse, Span *comparator, Bound *bound)
 {
+	Span *negation = span_before_in_clause(parse, comparator, ROLE(VERB));
+
 	*bound = (Bound){comparator, comparator, .operator= comparator->keyword.name };
 	if (comparator->role != ROLE_COMPARATOR || comparator->is_placed)
 		return false;
@@ -40,6 +48,12 @@ find_bound(const Parse *parse, Span *comparator, Bound *bound)
 		return is_figure(bound->low);
 	}
 	bound->last = bound->low = span_after(parse, comparator, ROLE(UNIT));
+	if (negation != NULL && span_says(parse, negation, "not") &&
+		negation->end == negation->first + 1 && !negation->is_placed && bound->operator[0] != 'b')
+	{
+		bound->first = negation;
+		bound->operator= opposite_of(bound->operator);
+	}
 	if (strcmp(bound->operator, "between") != 0)
 		return is_figure(bound->low);
 	bound->last = bound->high = span_after(parse, bound->low, ROLE(UNIT) | ROLE(AND));
@@ -64,7 +78,8 @@ place_bound(const Bound *bound, double scale)
 	{
 		if (span == bound->low || span == bound->high)
 			span->role = ROLE_NUMBER;
-		span->is_placed = span->is_placed || span_is(span, ROLE(NUMBER) | ROLE(COMPARATOR));
+		span->is_placed =
+			span->is_placed || span_is(span, ROLE(NUMBER) | ROLE(COMPARATOR) | ROLE(NOT));
 	}
 	return test;
 }

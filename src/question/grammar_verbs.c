@@ -186,7 +186,7 @@ names_a_passing_stage(const Parse *parse, const Span *span)
 		   !span_says(parse, before, "still|currently|now|marked|flagged|in|only|excluding|except");
 }
 
-/* "Departures were scheduled", "flights landed": another count of these rows is about that. */
+/* "Visits were booked", "trains arrived": another count of these rows is about that. */
 static bool
 belongs_to_another_count(const Parse *parse, const Span *span)
 {

@@ -252,7 +252,7 @@ keeps_sense(const Setting *setting, const Overlay *overlay)
 		if (!is_inflection(word, token))
 			return false;
 
-		/* "Refunded orders" are orders, and not an amount. */
+		/* "Paid bills" are bills, and not an amount. */
 		if (head >= 0 && overlay->at[i] == head + 1 && token->is_plural &&
 			setting->sentence->tokens[head].is_verb && !metric_is_count(phrase->metric) &&
 			lexicon_is_noun(setting->question->lexicon, token->lemma))

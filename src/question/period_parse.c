@@ -22,6 +22,8 @@ static const struct
 	{"the day before yesterday|day before yesterday", {POINT_RELATIVE, GRAIN_DAY, 1, .offset = -2}},
 	{"yesterday|last night", {POINT_RELATIVE, GRAIN_DAY, 1, .offset = -1}},
 	{"today", {POINT_RELATIVE, GRAIN_DAY, 1, .is_latest = true}},
+	{"the week after next|week after next", {POINT_RELATIVE, GRAIN_WEEK, 1, .offset = 2}},
+	{"the month after next|month after next", {POINT_RELATIVE, GRAIN_MONTH, 1, .offset = 2}},
 	{"tomorrow", {POINT_RELATIVE, GRAIN_DAY, 1, .offset = 1}},
 	{"fytd|fy ytd|fiscal ytd|fiscal year to date|financial year to date|fy to date",
 	 {POINT_RELATIVE, GRAIN_YEAR, 1, .calendar = CALENDAR_FISCAL, .is_to_date = true}},

@@ -226,6 +226,18 @@ mark_short_plural(Token *token, const char *text)
 	token->is_plural = true;
 }
 
+/* The bytes of the "'s" in "2025's", or 0. */
+static int
+possessive_length(const char *text)
+{
+	Glyph glyph = glyph_at(text);
+
+	return glyph.mark == MARK_APOSTROPHE && text[glyph.length] == 's' &&
+				   glyph_at(text + glyph.length + 1).kind != GLYPH_LETTER
+			   ? glyph.length + 1
+			   : 0;
+}
+
 /* Adds the token that starts at an offset, and returns the offset after it. */
 static int
 scan_token(Sentence *sentence, int start, int marks, StringInfo word)
@@ -252,7 +264,7 @@ scan_token(Sentence *sentence, int start, int marks, StringInfo word)
 		mark_short_plural(&sentence->tokens[sentence->count - 1], text);
 	if (is_negative)
 		add_token(sentence, (Token){.start = start, .end = token.end, .marks = MARK_SPACE}, "not");
-	return token.end;
+	return token.end + (token.is_number ? possessive_length(sentence->text + token.end) : 0);
 }
 
 Sentence *
