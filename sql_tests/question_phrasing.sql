@@ -48,6 +48,7 @@ how many units were in order 100500
 what's the status of order 104217
 which countries are in EMEA
 us and canada revenue in june
+orders in May 2026. Leave out Germany.
 revenue in May 2026, leaving the webshop out
 orders by customers in Germany in May
 total sales in Germany and in France for June

@@ -47,7 +47,7 @@ const char english_kin[] =
 	"deliver=delivery ship=shipment pay=payment lose=loss fail=failure close=closure "
 	"resolve=resolution,solve,solved convert=conversion acquire=acquisition register=registration "
 	"apply=application produce=production consume=consumption use=usage punctuality=punctual "
-	"rain=rainfall mile=mileage ton=tonnage attend=attendance occupy=occupancy deny=denial";
+	"rain=rainfall mile=mileage ton=tonnage attend=attendance occupy=occupancy deny=denial withdraw=withdrawal";
 
 /* After a name with the first word, the others say nothing new: "new customers won". */
 const char english_echoes[] =

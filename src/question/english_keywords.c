@@ -72,12 +72,12 @@ const Keyword english_keywords[] = {
 	 "worked out to|sit at|sitting at|sat at|run at|running at|ran at|take place|took place|"
 	 "incur|incurred|attain|attained|suffer|suffered|accounting for|making up|seeing|taking|"
 	 "drives|sit|sits|sitting|hold|holds|holding|had to|have had to|have to|gave|gives|gave us|"
-	 "giving|running"},
+	 "giving|running|sent us|sends us"},
 	{ROLE_VERB, SHADE_ADDS, 0, NULL,
 	 "generate|generates|generated|generating|come in|came in|bring|brings|brought|bring in|"
 	 "brings in|brought in|bringing in|gain|gained|acquire|acquired|earn|earned|take in|"
 	 "took in|pulled in|pull in|receive|received|rack up|racked up|picked up|pick up|drew|"
-	 "draw in|drew in"},
+	 "draw in|drew in|earns"},
 
 	/* Their words mean nothing apart, and together something that no rule knows. */
 	{ROLE_UNKNOWN, SHADE_NONE, 0, NULL,
@@ -127,9 +127,9 @@ const Keyword english_keywords[] = {
 	 "collectively|jointly|lumped together|rolled up|pooled|one rate|single rate|"
 	 "one overall rate|one combined rate|one average|single average|one value|single value"},
 	{ROLE_DIRECTION, SHADE_FROM, 0, NULL,
-	 "from|out of|ex|departing|departing from|leaving|leaving from|originating|"
-	 "originating in|originating at|originating from|coming from|flying from|flying out of|"
-	 "away from"},
+	 "from|out of|ex|departing|departing from|leaving|leaving from|originating|originating in|"
+	 "originating at|originating from|coming from|flying from|flying out of|away from|"
+	 "leaving out of|leave out of|departing out of"},
 	{ROLE_DIRECTION, SHADE_TO, 0, NULL,
 	 "to|into|->|onto|towards|bound for|going to|heading to|headed to|headed for|heading for|"
 	 "destined for|flying to|flying into|arriving|arriving at|arriving in|arriving into|"
@@ -227,7 +227,7 @@ const Keyword english_keywords[] = {
 	 "grow or shrink|by how much|by how many|how much more|how much less|how many more|"
 	 "how many fewer|how much higher|how much lower|absolute|absolute change|in absolute terms|"
 	 "variance|spike|spiked|dip|dipped|how many more or fewer|how much more or less|"
-	 "how much higher or lower|delta in|swing"},
+	 "how much higher or lower|swing"},
 	{ROLE_CHANGE, SHADE_OPEN, 0, NULL,
 	 "more|less|fewer|higher|lower|better|worse|bigger|smaller|up or down|go up or down|"
 	 "higher or lower|more or less|more or fewer|better or worse"},
@@ -287,8 +287,8 @@ const Keyword english_keywords[] = {
 	{ROLE_EXTREME, SHADE_SLOW, 0, NULL, "slowest|slowest moving"},
 	{ROLE_SORT, SHADE_NONE, 0, NULL,
 	 "rank|ranked|ranking|rankings|rank order|ranked by|sort|sorted|sort by|sorted by|in order|"
-	 "in order of|league table|leaderboard|order the|order them|arrange|arranged|ordered from|"
-	 "sorted on|sort on"},
+	 "in order of|league table|leaderboard|order the|order them|arrange|arranged|sorted on|"
+	 "sort on"},
 	{ROLE_SORT, SHADE_HIGH, 0, NULL,
 	 "descending|desc|descending order|in descending order|decreasing order|top first|"
 	 "top to bottom|highest first|highest at the top|highest on top|high first|largest first|"

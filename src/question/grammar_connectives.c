@@ -45,6 +45,16 @@ allows_separately(const Parse *parse, const Span *span)
 	return has_rows_to_compare(parse) || span_find(parse, ROLE(COMBINED)) != NULL;
 }
 
+/* A value that is no number, perhaps after its dimension's name. */
+static bool
+is_named_value(const Parse *parse, const Span *span)
+{
+	const Span *value = span_is(span, ROLE(FIELD)) ? span_after_in_clause(parse, span, 0) : span;
+
+	return span_is(value, ROLE(VALUE)) && value->condition != NULL &&
+		   !parse->question->sentence->tokens[value->first].is_number;
+}
+
 /* "Each of the three regions", if there are three. */
 static bool
 counts_the_values(const Parse *parse, const Span *number, const Span *field)
@@ -79,15 +89,13 @@ allows(const Parse *parse, const Span *span)
 		case ROLE_SEPARATELY:
 			return allows_separately(parse, span);
 		case ROLE_COMPARATOR:
-			if (span_says(parse, span, "under") && span_after(parse, span, 0) == NULL)
-				return parse->metrics == NIL;
+			if (span_says(parse, span, "under"))
+				return next == NULL ? parse->metrics == NIL : is_named_value(parse, next);
 			if (span_says(parse, span, "between"))
 				return next != NULL && next->condition != NULL && next->condition->members > 1 &&
 					   span_find(parse, ROLE(SPLIT) | ROLE(SEPARATELY)) != NULL;
 			return span_says(parse, span, "over") &&
-				   (span_is(next, ROLE(PERIOD) | ROLE(WEEKDAYS)) ||
-					(span_is(next, ROLE(VALUE)) && next->condition != NULL &&
-					 !parse->question->sentence->tokens[next->first].is_number));
+				   (span_is(next, ROLE(PERIOD) | ROLE(WEEKDAYS)) || is_named_value(parse, next));
 		case ROLE_NUMBER:
 			return span_is(span_before(parse, span, ROLE(ARTICLE) | ROLE(OF)),
 						   ROLE(EACH) | ROLE(ALL) | ROLE(ACROSS)) &&

@@ -72,6 +72,17 @@ offers_either(const Parse *parse, const Span *span)
 		   span_after(parse, span, ~ROLE(OR)) != NULL;
 }
 
+/* Before a value, "out" is what is left of some negation. */
+static bool
+is_stray_particle(const Parse *parse, const Span *span)
+{
+	return span->role == ROLE_FILLER && span->end == span->first + 1 &&
+		   span_says(parse, span, "out") &&
+		   span_is(span_before_in_clause(parse, span, 0),
+				   ROLE(METRIC) | ROLE(GLOSS) | ROLE(DIRECTION)) &&
+		   span_is(span_after_in_clause(parse, span, ROLE(ARTICLE)), ROLE(VALUE) | ROLE(TERM));
+}
+
 /* With no "from" and "to" to choose between, "leaving" is a verb like any other. */
 static bool
 has_nowhere_to_go(const Parse *parse, const Span *span)
@@ -178,6 +189,7 @@ grammar_fillers(Parse *parse)
 		{lacks_its_complement, may_narrow},
 		{offers_either,
 		 "follows a negation, which leaves the filter unclear. List the values that you want."},
+		{is_stray_particle, may_narrow},
 		{has_nowhere_to_go, may_narrow},
 		{asks_what_is_left, "asks what became of them, which the metric does not tell."},
 		{asks_for_one_of_many, "asks for an average, and the metric is a total."},

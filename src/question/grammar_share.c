@@ -144,7 +144,8 @@ choose_part(Parse *parse, const Span *share)
 		value = span_before_in_clause(parse, metric, 0);
 	if (parse->groupings == NIL || value == NULL || value->condition == NULL ||
 		says_more_of_base(parse, share) ||
-		!(parse_series(parse) != NULL || span_head(parse, value)->is_verb ||
+		!(parse_series(parse) != NULL ||
+		  (span_head(parse, value)->is_verb && !span_head(parse, value)->is_capitalised) ||
 		  span_find(parse, ROLE(EXTREME)) != NULL))
 		return NULL;
 	return parse_choose(

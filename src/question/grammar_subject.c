@@ -133,6 +133,8 @@ allows_quantity(const Parse *parse, const Span *span)
 	{
 		case SHADE_COUNT:
 			return allows_count(parse, span, metric) ||
+				   (next == NULL && parse->ranking.is_asked && metric_is_additive(metric) &&
+					!metric_is_money(metric) && span_is(span_before(parse, span, 0), ROLE(AND))) ||
 				   (span_says(parse, span, "how often") && metric_is_percent(metric)) ||
 				   (span_says(parse, span, "number") && next == NULL &&
 					span_is(span_before(parse, span, 0), ROLE(ARTICLE)));

@@ -249,7 +249,9 @@ keeps_sense(const Setting *setting, const Overlay *overlay)
 
 		if (token == NULL)
 			continue;
-		if (!is_inflection(word, token))
+		if (!is_inflection(word, token) &&
+			!(phrase->metric->forward_looking && english_is_gerund(word->word) &&
+			  !token->is_plural && overlay->at[i] > head))
 			return false;
 
 		/* "Paid bills" are bills, and not an amount. */
@@ -432,6 +434,11 @@ survey(Setting *setting)
 
 		if (offer->period != NULL)
 			setting->reserved |= tokens_between(i, offer->period_end);
+
+		/* Without its verb, "leave out" would negate nothing. */
+		if (keyword != NULL && keyword->role == ROLE_NOT && end > i + 1 &&
+			strcmp(sentence->tokens[end - 1].word, "out") == 0)
+			setting->reserved |= tokens_between(i, end);
 		if (english_is(sentence->tokens[i].word, WORDS_SLIGHT) || sentence->tokens[i].is_number ||
 			(keyword != NULL && keyword->role != ROLE_VERB && keyword->role != ROLE_DIRECTION) ||
 			english_is(sentence->tokens[i].word, WORDS_LINK))
@@ -507,7 +514,7 @@ doubt_shared_parts(const List *mentions)
 	{
 		foreach_ptr (Mention, other, mention->cost == COST_SHORTENED ? mentions : NIL)
 		{
-			if (other->is_partial && other->tokens == mention->tokens &&
+			if ((mention->tokens & ~other->tokens) == 0 &&
 				(mention->lacks_head ||
 				 strcmp(head_of(other)->stem, head_of(mention)->stem) == 0) &&
 				other->metric != mention->metric && other->metric->same_as != mention->metric)

@@ -74,6 +74,19 @@ has_dimension_beside(const Parse *parse, const Span *span, const Dimension *dime
 	return false;
 }
 
+/* A capital in mid-sentence, as the value has one: "on Annual". Months have one anyway. */
+static bool
+is_proper_name(const Parse *parse, const Span *span, const Sense *sense)
+{
+	const Token *token = &parse->question->sentence->tokens[span->first];
+
+	return span->first > 0 && token->marks == MARK_SPACE && token->is_capitalised &&
+		   !token->is_upper && (span->first == 1 || !token[-1].is_capitalised) &&
+		   sense->value[0] >= 'A' && sense->value[0] <= 'Z' &&
+		   parse->question->offers[span->first].period == NULL &&
+		   english_weekday(token->lemma) == 0;
+}
+
 static bool
 is_marked_value(const Parse *parse, const Span *span)
 {
@@ -83,7 +96,8 @@ is_marked_value(const Parse *parse, const Span *span)
 	{
 		if (sense->fit == FIT_WHOLE &&
 			(sense->is_code ? token->is_upper || has_dimension_beside(parse, span, sense->dimension)
-							: has_dimension_beside(parse, span, sense->dimension)))
+							: is_proper_name(parse, span, sense) ||
+								  has_dimension_beside(parse, span, sense->dimension)))
 			return true;
 	}
 	return false;
@@ -229,7 +243,7 @@ consider_keyword(const Question *question, Pick *pick, int first, int limit)
 	int weekday = english_weekday(question->sentence->tokens[first].lemma);
 	const RoleSet light = ROLE(FILLER) | ROLE(VERB) | ROLE(VAGUE) | ROLE(LIST) | ROLE(PURPOSE) |
 						  ROLE(EVERYWHERE) | ROLE(MISSING) | ROLE(SPLIT) | ROLE(FORECAST) |
-						  ROLE(CHANGE) | ROLE(EXTENT);
+						  ROLE(CHANGE) | ROLE(EXTENT) | ROLE(TREND);
 
 	if (keyword != NULL)
 	{
