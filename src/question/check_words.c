@@ -126,25 +126,15 @@ subject_of(const Names *names, const Metric *metric)
 	return NULL;
 }
 
-static List *
-names_of(const List *metrics)
-{
-	List *names = NIL;
-
-	foreach_ptr (Metric, metric, metrics)
-		names = strings_append(names, metric->naming.name);
-	return names;
-}
-
 static void
 check_near_group(Check *check, const Coverage *coverage, const List *group)
 {
-	List *uncovered = names_of(list_difference_ptr(group, coverage->metrics));
+	List *uncovered = named_names(list_difference_ptr(group, coverage->metrics));
 
 	if (list_length(group) > 1 && uncovered != NIL)
 		check_report(check, SEVERITY_WARNING, linitial(uncovered),
 					 "%s are easily mistaken for each other. Add golden questions that ask for %s.",
-					 strings_prose(names_of(group), "and"),
+					 strings_prose(named_names(group), "and"),
 					 list_length(uncovered) == list_length(group)
 						 ? "each"
 						 : strings_prose(uncovered, "and"));

@@ -23,7 +23,7 @@ has_condition_in(const Span *first, const Span *end, const Condition *wanted)
 {
 	for (const Span *span = first; span < end; span++)
 	{
-		if (span->condition != NULL && (wanted == NULL || span->condition == wanted))
+		if (span->condition == wanted)
 			return true;
 	}
 	return false;

@@ -56,10 +56,12 @@ static bool
 asks_what_is_held(const Parse *parse, const Span *span)
 {
 	const Metric *metric = list_length(parse->metrics) == 1 ? linitial(parse->metrics) : NULL;
-	const char *last = metric == NULL ? "" : llast(string_split(metric->naming.name, "_"));
+	const char *last;
 
-	return span->role == ROLE_VERB && span_says(parse, span, "have|hold") &&
-		   english_is_verb_form(last) && parse->timing.ranges == NIL &&
+	if (span->role != ROLE_VERB || !span_says(parse, span, "have|hold"))
+		return false;
+	last = metric == NULL ? "" : llast(string_split(metric->naming.name, "_"));
+	return english_is_verb_form(last) && parse->timing.ranges == NIL &&
 		   !parse->timing.is_all_time && !parse_has_levels_only(parse) &&
 		   span_says(parse, span_before(parse, span, ~ROLE(VERB)), "do|does") &&
 		   !parse->is_follow_up && !span_says(parse, span_before(parse, span, 0), "you");

@@ -8,6 +8,7 @@
 
 #include "common/strings.h"
 #include "question/lexicon.h"
+#include "question/period.h"
 
 PhraseBook
 phrase_book_make(void)
@@ -81,8 +82,7 @@ is_shouted(const Sentence *sentence)
 static bool
 is_one_of(const Sentence *sentence, int at, const char *words)
 {
-	return at >= 0 && at < sentence->count &&
-		   strings_contain(string_split(words, " "), sentence->tokens[at].word);
+	return cursor_take(&(Cursor){sentence, at}, words);
 }
 
 /* Whether "us" stands where no pronoun could: "us sales", "in us", "for us and uk". */
@@ -93,8 +93,8 @@ cannot_be_pronoun(const Sentence *sentence, int at)
 	int end = sentence->count;
 
 	if (at == 0 || (token->marks & MARKS_BREAK) ||
-		is_one_of(sentence, at - 1, "in non and or versus excluding except outside") ||
-		is_one_of(sentence, at + 1, "and or versus"))
+		is_one_of(sentence, at - 1, "in|non|and|or|versus|excluding|except|outside") ||
+		is_one_of(sentence, at + 1, "and|or|versus"))
 		return true;
 	if (is_one_of(sentence, at - 1, "from"))
 		return at < 2 || !token[-2].is_verb;
